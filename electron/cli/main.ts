@@ -1,0 +1,75 @@
+#!/usr/bin/env node
+import { parseArgs } from "node:util";
+import { version } from "../../package.json";
+import { type FailureCode, fail, toFailure } from "../../shared/failure.ts";
+import { describeLock } from "../../shared/words.ts";
+import type { Options, Subcommand } from "./subcommand.ts";
+
+const USAGE = `Usage:
+  statecraft [PATH…]                 open folders or state files in the window
+  statecraft list STATE              print every instance's address
+  statecraft output STATE [NAME…]    print outputs as JSON; sensitive ones only when named
+  statecraft pull ROOT FILE          copy a state to a file, if that loses nothing
+  statecraft push ROOT FILE          copy a file to a state, if that loses nothing
+  statecraft merge LOCAL REMOTE --out FILE
+                                     merge two forks of a state, or name the conflicts
+
+STATE is a state file or a root's folder.
+
+Options:
+  --workspace NAME       which workspace of a root; the selected one by default
+  --cli terraform|tofu   which CLI reads a remote state, where the root does not say
+  --force                push: overwrite even if that loses something
+  --base FILE            merge: the version from which both sides forked
+
+Exit status: 0 done, 1 findings, conflicts or a refusal, 2 bad usage or unreadable input.`;
+
+const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
+  ["list", async () => (await import("./read.ts")).list],
+  ["output", async () => (await import("./read.ts")).output],
+  ["pull", async () => (await import("./transfer.ts")).pull],
+  ["push", async () => (await import("./transfer.ts")).push],
+  ["merge", async () => (await import("./transfer.ts")).merge],
+]);
+
+const REFUSALS: FailureCode[] = ["refused", "occupied", "locked", "changed", "interrupted", "key-unavailable"];
+
+async function run(): Promise<number> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      workspace: { type: "string" },
+      cli: { type: "string" },
+      force: { type: "boolean" },
+      base: { type: "string" },
+      out: { type: "string" },
+      help: { type: "boolean", short: "h" },
+      version: { type: "boolean", short: "v" },
+    },
+  });
+  if (values.help || values.version) {
+    console.log(values.help ? USAGE : version);
+    return 0;
+  }
+  const [name = "", ...operands] = positionals;
+  const subcommand = await SUBCOMMANDS.get(name)?.();
+  const stray = Object.keys(values).find((option) => !subcommand?.options.includes(option as keyof Options));
+  if (stray) fail("bad-request", `--${stray} does not apply here. See statecraft --help.`);
+  if (!subcommand) return (await import("./window.ts")).openWindow(positionals);
+
+  const [fewest, most] = subcommand.operands;
+  if (operands.length < fewest || operands.length > most) fail("bad-request", `Usage: statecraft ${subcommand.usage}`);
+  if (values.cli !== undefined && values.cli !== "terraform" && values.cli !== "tofu")
+    fail("bad-request", "--cli is terraform or tofu.");
+  return subcommand.run(operands, values as Options);
+}
+
+// A reader such as `head` may stop listening early.
+process.stdout.on("error", () => {});
+
+process.exitCode = await run().catch((error) => {
+  const { code, message, lock } = toFailure(error);
+  const advice = code === "cli-unclear" ? "Name it with --cli terraform or --cli tofu." : lock && describeLock(lock);
+  console.error(advice ? `${message} ${advice}` : message);
+  return REFUSALS.includes(code) ? 1 : 2;
+});

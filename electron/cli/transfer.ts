@@ -1,0 +1,69 @@
+import { fail } from "../../shared/failure.ts";
+import type { Side } from "../../shared/reconcile/merge.ts";
+import { applyPlan } from "../engine/apply/apply.ts";
+import { type Proposal, planProposal } from "../engine/apply/proposal.ts";
+import { proposeMergeToFile } from "../engine/compare/merge-to-file.ts";
+import { judgePairing, type Pairing, pairWithFile } from "../engine/compare/sides.ts";
+import { proposePull, proposePush } from "../engine/compare/transfers.ts";
+import { readSettings } from "../engine/data/settings.ts";
+import { locateState } from "../engine/locate.ts";
+import { openFile } from "../engine/stores/open-file.ts";
+import { type Options, print, type Subcommand, vault } from "./subcommand.ts";
+
+async function carryOut(proposal: Proposal): Promise<number> {
+  const plan = await planProposal(proposal, (await readSettings(vault.home)).readOnly);
+  print([...(proposal.notices ?? []), ...plan.notices]);
+  print([...(await applyPlan(vault, proposal, plan)), `Done: ${proposal.title}.`]);
+  return 0;
+}
+
+async function transfer(
+  [root = "", file = ""]: string[],
+  options: Options,
+  from: Side,
+  propose: (pairing: Pairing) => Proposal,
+): Promise<number> {
+  const local = from === "local" ? await locateState(vault, file, {}) : await openFile(file, file);
+  const pairing = await pairWithFile(vault, local, await locateState(vault, root, options));
+  const { verdict, headline, advice } = judgePairing(pairing);
+  print([`${headline}. ${advice}`]);
+  if (verdict.kind === "in-sync") return 0;
+  return verdict.newer === from || options.force ? carryOut(propose(pairing)) : fail("refused", "Nothing was written.");
+}
+
+export const pull: Subcommand = {
+  usage: "pull ROOT FILE [--workspace NAME]",
+  operands: [2, 2],
+  options: ["workspace", "cli"],
+  run: (operands, options) => transfer(operands, options, "remote", (pairing) => proposePull(vault, pairing)),
+};
+
+export const push: Subcommand = {
+  usage: "push ROOT FILE [--force] [--workspace NAME]",
+  operands: [2, 2],
+  options: ["workspace", "cli", "force"],
+  run: (operands, options) =>
+    transfer(operands, options, "local", (pairing) =>
+      proposePush(vault, pairing, { force: Boolean(options.force), archive: false }),
+    ),
+};
+
+export const merge: Subcommand = {
+  usage: "merge LOCAL REMOTE [--base FILE] --out FILE",
+  operands: [2, 2],
+  options: ["workspace", "cli", "base", "out"],
+  async run([local = "", remote = ""], options) {
+    const { base, out = fail("bad-request", `Usage: statecraft ${merge.usage}`) } = options;
+    const sides = [
+      await locateState(vault, local, { cli: options.cli }),
+      await locateState(vault, remote, options),
+    ] as const;
+    return carryOut(
+      await proposeMergeToFile(
+        ...sides,
+        base === undefined ? undefined : await locateState(vault, base, {}),
+        await openFile(out, out),
+      ),
+    );
+  },
+};

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import type { Change, StateId } from "../../../shared/changes/change.ts";
+import { type Plan, type PlanOptions, planChanges } from "../../../shared/changes/plan.ts";
+import { fail } from "../../../shared/failure.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
+import type { Reading, Store } from "../stores/store.ts";
+
+/** A state as it was last read. */
+export interface OpenState {
+  label: string;
+  /** The folder or file through which it was opened. */
+  project: string;
+  store: Store;
+  reading: Reading;
+}
+
+/** Changes that are put to the user for review, with all that it takes to write them. */
+export interface Proposal extends Omit<PlanOptions, "newLineage"> {
+  title: string;
+  /** The word on the button. */
+  action: string;
+  states: OpenState[];
+  changes: readonly Change[];
+  /** Other documents that the changes draw on, whose secrets must stay masked in the review. */
+  sources?: StateDocument[];
+  notices?: string[];
+  mustType?: string;
+  /** Deletes the states instead of writing them. */
+  removes?: boolean;
+  /** Resolves an interrupted Apply, which therefore does not block it. */
+  recovers?: boolean;
+  /** Runs once all is written, and returns lines for the user. */
+  afterwards?(): Promise<string[]>;
+}
+
+export function stateIn({ states }: Proposal, id: StateId): OpenState {
+  return (
+    states.find(({ store }) => store.id === id) ??
+    fail("not-found", "A state that these changes touch is no longer open.")
+  );
+}
+
+export async function planProposal(proposal: Proposal, readOnly: readonly StateId[]): Promise<Plan> {
+  const plan = planChanges((id) => stateIn(proposal, id).reading.document, proposal.changes, {
+    ...proposal,
+    newLineage: randomUUID,
+  });
+  const faults = proposal.removes ? [] : [...plan.faults];
+  for (const [state, document] of plan.documents) {
+    const { store, reading } = stateIn(proposal, state);
+    const message = readOnly.includes(state)
+      ? "It is marked read-only."
+      : (reading.unwritable ?? (await store.faultIn(document)));
+    if (message) faults.push({ state, message });
+  }
+  return { ...plan, faults };
+}

@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import type { CliKind } from "../../../shared/api/overview.ts";
+import { fail } from "../../../shared/failure.ts";
+import { installFile, readText } from "../files.ts";
+import { expectVersion } from "./home.ts";
+
+export interface Settings {
+  version: 1;
+  recents: string[];
+  trusted: string[];
+  /** State IDs. */
+  readOnly: string[];
+  /** By root. */
+  cli: Record<string, CliKind>;
+}
+
+export const DEFAULT_SETTINGS: Settings = { version: 1, recents: [], trusted: [], readOnly: [], cli: {} };
+
+const pathIn = (home: string): string => join(home, "settings.json");
+
+export async function readSettings(home: string): Promise<Settings> {
+  const text = await readText(pathIn(home));
+  let stored: Partial<Settings>;
+  try {
+    stored = text === undefined ? DEFAULT_SETTINGS : JSON.parse(text);
+  } catch {
+    fail("unreadable", `${pathIn(home)} is not valid JSON. Correct it, or delete it to start afresh.`);
+  }
+  expectVersion(pathIn(home), stored.version, 1);
+  return { ...DEFAULT_SETTINGS, ...stored };
+}
+
+let lastUpdate: Promise<unknown> = Promise.resolve();
+
+export function updateSettings(home: string, update: (settings: Settings) => Partial<Settings>): Promise<Settings> {
+  const result = lastUpdate.then(async () => {
+    const before = await readSettings(home);
+    const after = { ...before, ...update(before) };
+    await installFile(pathIn(home), [Buffer.from(`${JSON.stringify(after, null, 2)}\n`)]);
+    return after;
+  });
+  lastUpdate = result.catch(() => {});
+  return result;
+}

@@ -1,0 +1,155 @@
+import type { TimelineEntry } from "../../../shared/api/compare.ts";
+import type { StateId } from "../../../shared/changes/change.ts";
+import { type Effect, effectsOfReplacing } from "../../../shared/changes/outcome.ts";
+import { restoreChanges } from "../../../shared/changes/restore.ts";
+import { fail } from "../../../shared/failure.ts";
+import { diffOutputs, objectFinder } from "../../../shared/reconcile/diff.ts";
+import { addressOfObject, identityFinder, targetOf } from "../../../shared/reconcile/tracks.ts";
+import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
+import { copiesIn, copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
+import { type StateObject, sameObject } from "../../../shared/state/content.ts";
+import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
+import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
+import { plural } from "../../../shared/words.ts";
+import { comparableDocument } from "../compare/sides.ts";
+import { createFile, errorCode } from "../files.ts";
+import { readApplyRecord } from "../history/applies.ts";
+import { revertApply } from "../history/revert.ts";
+import { readSnapshot } from "../history/snapshots.ts";
+import { timelineOf } from "../history/timeline.ts";
+import { readingAt } from "../session/comparison.ts";
+import { addListing } from "../session/listings.ts";
+import { reopen } from "../session/projects.ts";
+import { labelIn, type Session } from "../session/session.ts";
+import { findShownObject, shownDocument } from "../session/shown.ts";
+import { stage } from "../session/staging.ts";
+import { freshState, loadedState } from "../session/states.ts";
+import type { Handlers } from "./handlers.ts";
+
+const differencesBetween = (state: StateId, from: StateDocument, to: StateDocument): Difference[] => [
+  ...effectsOfReplacing(state, from, to),
+  ...diffOutputs(from, to).map((difference) => ({ state, ...difference })),
+];
+
+/** The state as it is now comes first, unless our newest record is just that. */
+async function timeline(session: Session, state: StateId): Promise<TimelineEntry[]> {
+  const { store, reading } = await loadedState(session, state);
+  const past = await timelineOf(session.vault, store);
+  const newest = past[0]?.version;
+  const isRecorded = newest?.kind === "snapshot" && newest.id === (await session.vault.nameOf([reading.bytes]));
+  const now: TimelineEntry = {
+    version: { kind: "state", id: state },
+    time: Date.now(),
+    title: "As it is now",
+    source: "current",
+  };
+  return isRecorded || !reading.exists ? past : [now, ...past];
+}
+
+function stepOfLife(
+  state: StateId,
+  older: StateObject | undefined,
+  newer: StateObject | undefined,
+): Effect | undefined {
+  const [before, after] = [older && { state, ...older }, newer && { state, ...newer }];
+  if (!before || !after) return after ? { kind: "added", after } : before && { kind: "removed", before };
+  if (addressOfObject(before) !== addressOfObject(after)) return { kind: "moved", before, after };
+  return sameObject(before, after) ? undefined : { kind: "changed", before, after };
+}
+
+export const historyHandlers = {
+  timeline: (session, { state }) => timeline(session, state),
+
+  async versionSummary(session, { version, previous }) {
+    const { document } = await readingAt(session, version);
+    const before = previous && (await readingAt(session, previous).catch(() => undefined));
+    const tally = before && tallyOf(differencesBetween("", before.document, document), "");
+    return { serial: document.serial, instances: countInstances(document.resources), tally };
+  },
+
+  async diffVersions(session, { state, from, to }) {
+    const [before, after] = [(await readingAt(session, from)).document, (await readingAt(session, to)).document];
+    const differences = differencesBetween(state, before, after);
+    const items = itemsFor(differences, state, labelIn(session), "plain");
+    return { id: addListing(session, differences, copiesInAny([before, after])), items };
+  },
+
+  /** Follows one object back through the timeline: by identity through renames, and otherwise by address. */
+  async follow(session, { state, target }) {
+    const steps: { effect: Effect; entry: TimelineEntry }[] = [];
+    const copies: IsCopy[] = [];
+    let known: StateObject = findShownObject(session, state, target);
+    let newer: { object: StateObject | undefined; entry: TimelineEntry; document: StateDocument } | undefined;
+    for (const entry of await timeline(session, state)) {
+      const document = (await readingAt(session, entry.version).catch(() => undefined))?.document;
+      if (!document) continue;
+      const object = identityFinder(document)(known) ?? objectFinder(document)(targetOf(known));
+      const effect = newer && stepOfLife(state, object, newer.object);
+      if (newer && effect) {
+        steps.push({ effect, entry: newer.entry });
+        copies.push(copiesIn(document), copiesIn(newer.document));
+      }
+      known = object ?? known;
+      newer = { object, entry, document };
+    }
+    const effects = steps.map(({ effect }) => effect);
+    return {
+      id: addListing(session, effects, (text) => copies.some((isCopy) => isCopy(text))),
+      items: itemsFor(effects, state, labelIn(session), "plain").sort((a, b) => a.item - b.item),
+      entries: steps.map(({ entry }) => entry),
+    };
+  },
+
+  /** Never over another file, which might be a state that a run is using. */
+  async exportVersion(session, { version, path }) {
+    const bytes =
+      version.kind === "snapshot"
+        ? await readSnapshot(session.vault, version.id)
+        : (await readingAt(session, version)).bytes;
+    await createFile(path, [bytes]).catch((error) => {
+      if (errorCode(error) === "EEXIST")
+        fail("occupied", `${path} exists, and an export never overwrites a file. Choose a new name.`);
+      throw error;
+    });
+  },
+
+  async restore(session, { state, version, addresses }) {
+    const { label } = await freshState(session, state);
+    const past =
+      (await comparableDocument(await readingAt(session, version))) ?? fail("refused", "That version holds no state.");
+    const current = shownDocument(session, state);
+    const changes = restoreChanges(state, current, past, addresses && new Set(addresses));
+    if (changes.length === 0)
+      fail("refused", `${addresses ? "That" : label} is already as it was at serial ${past.serial}.`);
+    const subject = addresses
+      ? addresses.length === 1
+        ? addresses[0]
+        : plural(addresses.length, "entry", "entries")
+      : label;
+    await stage(session, { label: `Restore ${subject} to serial ${past.serial}`, changes, indivisible: true });
+    return {
+      untracked: lostByOverwriting(current, shownDocument(session, state)).filter(
+        (address) => !address.startsWith("output."),
+      ),
+    };
+  },
+
+  async revert(session, { apply }) {
+    const record = await readApplyRecord(session.vault, apply);
+    const { changes, leftAlone } = await revertApply(session.vault, record, async (participant) => {
+      await reopen(session, participant);
+      await freshState(session, participant.id);
+      return shownDocument(session, participant.id);
+    });
+    const kept = leftAlone.map(({ state, address }) => `${address} in ${labelIn(session)(state)}`);
+    if (changes.length === 0)
+      fail(
+        "refused",
+        kept.length > 0
+          ? `Nothing can be reverted without undoing later work on ${kept.join(", ")}.`
+          : "That Apply has been undone already.",
+      );
+    await stage(session, { label: `Revert: ${record.title}`, changes, indivisible: true });
+    return { leftAlone: kept };
+  },
+} satisfies Partial<Handlers>;

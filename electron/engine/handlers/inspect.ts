@@ -1,0 +1,121 @@
+import type { Inspection } from "../../../shared/api/browse.ts";
+import type { Requests } from "../../../shared/api/requests.ts";
+import { followDependencies } from "../../../shared/changes/dependencies.ts";
+import { outcomeOf } from "../../../shared/changes/outcome.ts";
+import { fail } from "../../../shared/failure.ts";
+import { childOf } from "../../../shared/json/tree.ts";
+import { getOrCreate } from "../../../shared/memo.ts";
+import { objectFinder } from "../../../shared/reconcile/diff.ts";
+import { guardInstance, guardOutput } from "../../../shared/secrets/find.ts";
+import { editableJson, maskedJson, revealedJson } from "../../../shared/secrets/mask.ts";
+import { providerOf, sliceFingerprint } from "../../../shared/state/content.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
+import { dependenciesOf, instanceTree, settled } from "../../../shared/state/instance.ts";
+import { describeProvider, providerSource } from "../../../shared/state/provider.ts";
+import { formatTarget, objectTarget } from "../../../shared/state/target.ts";
+import { relationsOf } from "../../../shared/view/relations.ts";
+import { jointMark } from "../../../shared/view/tree.ts";
+import { attributesOf, type NamedValue, plainText, valueAt, valueView } from "../../../shared/view/values.ts";
+import { plural } from "../../../shared/words.ts";
+import type { Session } from "../session/session.ts";
+import { copiesFor, findShown, findShownObject, shownDocument, shownTree } from "../session/shown.ts";
+import { replaySteps, stagedPreview } from "../session/staging.ts";
+import type { Handlers } from "./handlers.ts";
+
+function namedValues(session: Session, { state, of }: Requests["values"]): NamedValue[] {
+  const isCopy = copiesFor(session, state);
+  if (of !== "outputs") return attributesOf(guardInstance(findShownObject(session, state, of).instance, isCopy));
+  return [...shownDocument(session, state).outputs].flatMap(([name, output]) => {
+    const guarded = guardOutput(name, output, isCopy);
+    const node = childOf(guarded.tree, "value");
+    return node ? [{ name, node, guarded }] : [];
+  });
+}
+
+function inspect(session: Session, { state, target }: Requests["inspect"]): Inspection {
+  const address = formatTarget(target);
+  if (target.scope === "module") {
+    const module =
+      shownTree(session, state).modules.get(target.module) ??
+      fail("not-found", `${address} is no longer in this state.`);
+    const facts = [
+      plural(module.objects, "instance"),
+      ...(module.modules.length > 0 ? [plural(module.modules.length, "child module")] : []),
+    ];
+    return { address, facts, isObject: false, dependencies: 0, mark: jointMark(module.marks, module.objects) };
+  }
+  const { resource, instances, markOf } = findShown(session, state, target);
+  const [instance] = instances;
+  const dependencies = instance ? dependenciesOf(instance).length : 0;
+  if (target.scope === "resource" || !instance) {
+    const mark = jointMark(
+      instances.flatMap((instance) => markOf(instance) ?? []),
+      instances.length,
+    );
+    return {
+      address,
+      facts: [describeProvider(resource.provider), plural(instances.length, "instance")],
+      isObject: false,
+      dependencies,
+      mark,
+    };
+  }
+  const facts = [
+    describeProvider(providerOf({ resource, instance })),
+    `schema ${childOf(instanceTree(instance), "schema_version")?.text ?? 0}`,
+    ...(instance.tainted ? ["tainted"] : []),
+  ];
+  return { address, facts, isObject: true, dependencies, mark: markOf(instance) };
+}
+
+const followed = new WeakMap<object, ReadonlyMap<string, StateDocument>>();
+
+/** Staging leaves dependencies alone, to stay quick. Whoever looks at them should see where they will point. */
+function withDependenciesFollowed(session: Session, state: string): StateDocument {
+  const preview = stagedPreview(session);
+  if (!preview.documents.has(state)) return shownDocument(session, state);
+  const documents = getOrCreate(followed, preview, () => {
+    const replay = replaySteps(session);
+    followDependencies(replay);
+    return outcomeOf(replay).documents;
+  });
+  return documents.get(state) ?? shownDocument(session, state);
+}
+
+export const inspectHandlers = {
+  inspect,
+
+  values: (session, request) =>
+    namedValues(session, request).map(({ name, node, guarded }) => ({ ...valueView(node, guarded.secrets), name })),
+
+  revealValue: (session, request) => valueView(valueAt(namedValues(session, request), request.path).node, new Set()),
+
+  valueText: (session, request) => plainText(valueAt(namedValues(session, request), request.path)),
+
+  json(session, { state, target, form }) {
+    const { instance } = findShownObject(session, state, target);
+    const print = { masked: maskedJson, revealed: revealedJson, editable: editableJson }[form];
+    return {
+      text: print(guardInstance(instance, copiesFor(session, state))),
+      basis: form === "editable" ? sliceFingerprint(settled(instance)) : "",
+    };
+  },
+
+  relations(session, { state, target }) {
+    if (target.scope === "module") return { dependencies: [], dependants: [] };
+    const { resource, instances } = findShown(session, state, target);
+    const document = withDependenciesFollowed(session, state);
+    const final = instances.map(
+      (instance) => objectFinder(document)(objectTarget(resource, instance))?.instance ?? instance,
+    );
+    return relationsOf(document.resources, resource, final);
+  },
+
+  providers(session, { state }) {
+    const counts = new Map<string, number>();
+    for (const { provider } of shownDocument(session, state).resources) {
+      counts.set(providerSource(provider), (counts.get(providerSource(provider)) ?? 0) + 1);
+    }
+    return [...counts].map(([source, resources]) => ({ source, resources }));
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,114 @@
+import { fail } from "../../../shared/failure.ts";
+import { interruptedJournals } from "../apply/journal.ts";
+import { type Settings, updateSettings } from "../data/settings.ts";
+import { createWorkspace, selectWorkspace } from "../project/workspaces.ts";
+import { createSample } from "../sample/create.ts";
+import { overviewOf } from "../session/overview.ts";
+import { listRemoteWorkspaces, openProject, scanProject, statesIn, tidy } from "../session/projects.ts";
+import { cliOf, findRoot, scanRoot } from "../session/roots.ts";
+import { type Session, slotOf } from "../session/session.ts";
+import { stagedStates } from "../session/staging.ts";
+import { load, reload } from "../session/states.ts";
+import { init } from "../terraform/init.ts";
+import type { Handlers } from "./handlers.ts";
+
+const RECENTS_KEPT = 8;
+
+async function changeSettings(session: Session, update: (settings: Settings) => Partial<Settings>): Promise<void> {
+  session.settings = await updateSettings(session.vault.home, update);
+  session.changed();
+}
+
+async function rescan(session: Session): Promise<void> {
+  for (const project of session.projects.values()) await scanProject(session, project);
+}
+
+/** After trust, a choice of CLI or an init, what failed for want of it is read again when it is next shown. */
+async function tryAgain(session: Session): Promise<void> {
+  for (const slot of session.slots.values()) if (slot.store.remote) slot.failure = undefined;
+  await rescan(session);
+}
+
+export const projectHandlers = {
+  overview: overviewOf,
+
+  async open(session, { paths }) {
+    let first: string | undefined;
+    for (const given of paths) {
+      const { path, show } = await openProject(session, given);
+      first ??= show;
+      // A data folder that cannot be written to must not stop anyone from looking.
+      await changeSettings(session, ({ recents }) => ({
+        recents: [...new Set([path, ...recents])].slice(0, RECENTS_KEPT),
+      })).catch(() => {});
+    }
+    return { show: first };
+  },
+
+  async openSample(session) {
+    const { show } = await openProject(session, await createSample(session.vault.home, [...session.projects.keys()]));
+    return { show };
+  },
+
+  closeProject(session, { path }) {
+    const staged = stagedStates(session.staging.steps);
+    const project = session.projects.get(path);
+    if (project && statesIn(project).some((state) => staged.includes(state))) {
+      fail("refused", "This project has staged changes. Apply or discard them before closing it.");
+    }
+    session.projects.delete(path);
+    tidy(session);
+    return rescan(session);
+  },
+
+  async rescan(session) {
+    if (!session.applying)
+      session.interrupted = await interruptedJournals(session.vault).catch(() => session.interrupted);
+    await rescan(session);
+  },
+
+  async trust(session, { path }) {
+    if (!session.projects.has(path)) fail("not-found", "That project is no longer open.");
+    await changeSettings(session, ({ trusted }) => ({ trusted: [...new Set([...trusted, path])] }));
+    await tryAgain(session);
+  },
+
+  async chooseCli(session, { root, cli }) {
+    await changeSettings(session, (settings) => ({ cli: { ...settings.cli, [root]: cli } }));
+    await tryAgain(session);
+  },
+
+  async initRoot(session, request) {
+    const { root } = findRoot(session, request.root);
+    await init(await cliOf(session, root)(), root.path);
+    await tryAgain(session);
+  },
+
+  async createWorkspace(session, { root: path, name }) {
+    const { project, entry, root } = findRoot(session, path);
+    await createWorkspace(root, name, cliOf(session, root));
+    await scanRoot(session, project, entry);
+    await listRemoteWorkspaces(session, project, entry);
+    return { show: entry.states.find((state) => slotOf(session, state).name === name) };
+  },
+
+  async selectWorkspace(session, { state }) {
+    const slot = slotOf(session, state);
+    const { project, entry } = findRoot(session, slot.root?.path ?? "");
+    await selectWorkspace(entry.path, slot.name);
+    await scanRoot(session, project, entry);
+    tidy(session);
+  },
+
+  async load(session, { state, again }) {
+    const slot = slotOf(session, state);
+    await (again ? reload : load)(session, slot);
+    const project = session.projects.get(slot.project);
+    if (again && project && slot.root) await listRemoteWorkspaces(session, project, slot.root);
+  },
+
+  setReadOnly: (session, { state, readOnly }) =>
+    changeSettings(session, (settings) => ({
+      readOnly: [...settings.readOnly.filter((id) => id !== state), ...(readOnly ? [state] : [])],
+    })),
+} satisfies Partial<Handlers>;

@@ -1,0 +1,118 @@
+import type { Review, StateReview, Trouble } from "../../../shared/api/review.ts";
+import type { StateId, Step } from "../../../shared/changes/change.ts";
+import type { Plan } from "../../../shared/changes/plan.ts";
+import { fail, toFailure } from "../../../shared/failure.ts";
+import { copiesInAny } from "../../../shared/secrets/copies.ts";
+import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
+import { applyPlan } from "../apply/apply.ts";
+import { interruptedJournals } from "../apply/journal.ts";
+import { type Proposal, planProposal, stateIn } from "../apply/proposal.ts";
+import { addListing } from "../session/listings.ts";
+import { scanProject } from "../session/projects.ts";
+import { propose } from "../session/proposals.ts";
+import type { Session } from "../session/session.ts";
+import { saveStaged } from "../session/staged-file.ts";
+import { refresh } from "../session/states.ts";
+import type { Handlers } from "./handlers.ts";
+
+function troublesOf(steps: readonly Step[], { troubles }: Plan): Trouble[] {
+  return steps.flatMap(({ label, changes }, step) => {
+    const failures = changes.flatMap((change) => troubles.get(change) ?? []);
+    const canKeep = failures.every(({ code }) => code === "changed");
+    return failures.length > 0 ? [{ step, label, messages: failures.map(({ message }) => message), canKeep }] : [];
+  });
+}
+
+function stateReview(proposal: Proposal, plan: Plan, differences: readonly Difference[], state: StateId): StateReview {
+  const { label, store, reading } = stateIn(proposal, state);
+  const next = plan.writes.findLast((write) => write.state === state)?.document.serial;
+  // A backend may add more than one to the serial, so no number is promised for it.
+  const now = reading.exists ? `serial ${reading.document.serial}` : "new state";
+  return {
+    state,
+    label,
+    location: store.location,
+    serials: store.remote || proposal.removes || !reading.exists ? now : `${now} → ${next}`,
+    tally: tallyOf(differences, state),
+    items: itemsFor(differences, state, (id) => stateIn(proposal, id).label),
+  };
+}
+
+function reviewOf(session: Session, proposal: Proposal, plan: Plan, isStaged: boolean): Review {
+  const differences = [...plan.effects, ...plan.outputEffects];
+  const documents = [
+    ...proposal.states.map(({ reading }) => reading.document),
+    ...plan.documents.values(),
+    ...(proposal.sources ?? []),
+  ];
+  const labelOf = (state: StateId): string => stateIn(proposal, state).label;
+  return {
+    id: addListing(session, differences, copiesInAny(documents)),
+    title: proposal.title,
+    action: proposal.action,
+    mustType: proposal.mustType,
+    states: [...plan.documents.keys()].map((state) => stateReview(proposal, plan, differences, state)),
+    notices: [...(proposal.notices ?? []), ...plan.notices],
+    droppedDependencies: plan.dropped.map(
+      ({ state, dependant, dependency, reason }) =>
+        `${dependant} in ${labelOf(state)} no longer depends on ${dependency}: ${reason === "cut" ? "they are in different states" : "that would be a cycle"}.`,
+    ),
+    troubles: isStaged ? troublesOf(session.staging.steps, plan) : [],
+    faults: [
+      ...plan.faults.map(({ state, message }) => `${labelOf(state)}: ${message}`),
+      ...(isStaged ? [] : [...plan.troubles.values()].map(({ message }) => message)),
+    ],
+  };
+}
+
+async function catchUp(session: Session, { states }: Proposal): Promise<void> {
+  session.interrupted = await interruptedJournals(session.vault).catch(() => session.interrupted);
+  const slots = states.flatMap(({ store }) => session.slots.get(store.id) ?? []);
+  await Promise.all(slots.map((slot) => refresh(session, slot)));
+  for (const project of new Set(slots.flatMap((slot) => session.projects.get(slot.project) ?? [])))
+    void scanProject(session, project).catch(() => {});
+}
+
+export const reviewHandlers = {
+  async review(session, subject) {
+    if (session.applying) fail("refused", "Wait until the Apply has finished.");
+    const { staging } = session;
+    const proposal = await propose(session, subject);
+    const plan = await planProposal(proposal, session.settings.readOnly);
+    const isStaged = subject.kind === "staged";
+    if (isStaged && staging !== session.staging) fail("changed", "The staged changes have changed. Review them again.");
+    const review = reviewOf(session, proposal, plan, isStaged);
+    session.review = { id: review.id, proposal, plan, isStaged };
+    return review;
+  },
+
+  itemDiff: ({ listings }, { listing, item }) =>
+    (listings.get(listing) ?? fail("not-found", "This list is out of date. Open it again."))(item),
+
+  /** Writes exactly the plan that was reviewed, once. */
+  async apply(session, { review: id, typed }) {
+    const { review, staging } = session;
+    if (review?.id !== id || session.applying) fail("changed", "This review is out of date.");
+    const { proposal, plan, isStaged } = review;
+    if (proposal.mustType !== undefined && typed !== proposal.mustType)
+      fail("refused", `Type ${proposal.mustType} to confirm.`);
+
+    // Once the journal holds the intent, the staged changes must not be offered again, even after a crash.
+    const journalled = isStaged ? () => saveStaged(session, []) : undefined;
+    let isSpent = true;
+    session.applying = true;
+    try {
+      return { lines: await applyPlan(session.vault, proposal, plan, { progressed: session.progressed, journalled }) };
+    } catch (error) {
+      isSpent = toFailure(error).code === "interrupted";
+      throw error;
+    } finally {
+      if (isSpent) session.review = undefined;
+      if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
+      if (isStaged) await saveStaged(session, session.staging.steps);
+      await catchUp(session, proposal);
+      session.applying = false;
+      session.changed();
+    }
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,22 @@
+import { type Course, type Steering, steer } from "../../../shared/changes/steer.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
+import { readState } from "../../../shared/state/read.ts";
+import type { Participant } from "../apply/journal.ts";
+import type { Vault } from "../data/vault.ts";
+import type { ApplyRecord } from "./applies.ts";
+import { readSnapshot } from "./snapshots.ts";
+
+/** The changes that undo an Apply in every state that it touched, keeping later work. */
+export async function revertApply(
+  vault: Vault,
+  record: ApplyRecord,
+  currentOf: (participant: Participant) => Promise<StateDocument>,
+): Promise<Steering> {
+  const courses: Course[] = [];
+  for (const participant of record.states) {
+    const snapshots = [participant.before, record.after[participant.id] ?? participant.before];
+    const versions = await Promise.all(snapshots.map(async (id) => readState(await readSnapshot(vault, id))));
+    courses.push({ state: participant.id, versions, current: await currentOf(participant) });
+  }
+  return steer(courses, record.trails, "before");
+}

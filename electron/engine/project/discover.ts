@@ -1,0 +1,56 @@
+import { readdir } from "node:fs/promises";
+import { join, relative, sep } from "node:path";
+import { compareText } from "../../../shared/state/order.ts";
+import { type Configuration, isConfigurationFile, readConfiguration } from "./configuration.ts";
+
+export interface Discovery {
+  /** With the configuration, where it could be read. */
+  roots: Map<string, Configuration | undefined>;
+  stateFiles: string[];
+}
+
+interface Candidate {
+  path: string;
+  configuration: Configuration | undefined;
+  hasBeenRun: boolean;
+}
+
+/** Dot folders cover .git, .terraform and .terragrunt-cache. */
+const isSkipped = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+
+const SIGNS_OF_A_RUN = ["terraform.tfstate", "terraform.tfstate.d", "errored.tfstate"];
+
+export async function discover(project: string): Promise<Discovery> {
+  const candidates: Candidate[] = [];
+  const stateFiles: string[] = [];
+
+  const visit = async (path: string): Promise<void> => {
+    // One folder that we may not read should not hide the rest.
+    const entries = await readdir(path, { withFileTypes: true }).catch((error) =>
+      path === project ? Promise.reject(error) : [],
+    );
+    const files = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+    for (const name of files) if (name.endsWith(".tfstate")) stateFiles.push(join(path, name));
+    if (files.some(isConfigurationFile)) {
+      const configuration = await readConfiguration(path, files).catch(() => undefined);
+      candidates.push({ path, configuration, hasBeenRun: entries.some(({ name }) => SIGNS_OF_A_RUN.includes(name)) });
+    }
+    await Promise.all(
+      entries
+        .filter((entry) => entry.isDirectory() && !isSkipped(entry.name))
+        .map(({ name }) => visit(join(path, name))),
+    );
+  };
+  await visit(project);
+
+  const called = new Set(candidates.flatMap(({ configuration }) => configuration?.calls ?? []));
+  const looksLikeModule = (path: string): boolean =>
+    called.has(path) || relative(project, path).split(sep).includes("modules");
+  const roots = candidates
+    .filter(({ path, configuration, hasBeenRun }) => configuration?.backend || hasBeenRun || !looksLikeModule(path))
+    .sort((a, b) => compareText(a.path, b.path));
+  return {
+    roots: new Map(roots.map(({ path, configuration }) => [path, configuration])),
+    stateFiles: stateFiles.sort(compareText),
+  };
+}

@@ -1,0 +1,66 @@
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fail } from "../../../shared/failure.ts";
+import { compareText } from "../../../shared/state/order.ts";
+import { readText, unlessMissing } from "../files.ts";
+import type { Cli } from "../terraform/runner.ts";
+import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
+import { dataFolder } from "./backend.ts";
+import type { Root } from "./root.ts";
+
+export const DEFAULT_WORKSPACE = "default";
+
+const selectionPath = (root: string): string => join(dataFolder(root), "environment");
+
+const storedSelection = async (root: string): Promise<string> =>
+  (await readText(selectionPath(root)))?.trim() || DEFAULT_WORKSPACE;
+
+export const selectedWorkspace = async (root: string): Promise<string> =>
+  process.env.TF_WORKSPACE || storedSelection(root);
+
+async function storeSelection(root: string, name: string): Promise<void> {
+  await mkdir(dataFolder(root), { recursive: true });
+  await writeFile(selectionPath(root), name);
+}
+
+export async function selectWorkspace(root: string, name: string): Promise<void> {
+  if (process.env.TF_WORKSPACE) fail("refused", "TF_WORKSPACE is set, and overrides any selection. Unset it first.");
+  await storeSelection(root, name);
+}
+
+export const hasWorkspaces = ({ backend }: Root): boolean => backend.type !== "http";
+
+export function checkWorkspaceName(name: string): void {
+  if (name === "") fail("bad-request", "A workspace needs a name.");
+  // Terraform's rule is that a name must be the same once escaped for a URL path.
+  if (!/^[\w.~$&+=:@-]+$/.test(name) || /^\.\.?$/.test(name)) {
+    fail("bad-request", `"${name}" cannot name a workspace: use letters, digits, - and _, and nothing like a path.`);
+  }
+}
+
+/** Default first, the rest sorted. */
+export async function listWorkspaces(root: Root, cli: () => Promise<Cli>): Promise<string[]> {
+  const { local } = root.backend;
+  if (!hasWorkspaces(root)) return [DEFAULT_WORKSPACE];
+  const entries = local && ((await unlessMissing(readdir(local.workspaceFolder, { withFileTypes: true }))) ?? []);
+  const names = entries
+    ? [DEFAULT_WORKSPACE, ...entries.filter((entry) => entry.isDirectory()).map(({ name }) => name)]
+    : await workspaceList(await cli(), root.path);
+  return [...new Set(names)].sort(
+    (a, b) => Number(b === DEFAULT_WORKSPACE) - Number(a === DEFAULT_WORKSPACE) || compareText(a, b),
+  );
+}
+
+export async function createWorkspace(root: Root, name: string, cli: () => Promise<Cli>): Promise<void> {
+  checkWorkspaceName(name);
+  if (!hasWorkspaces(root)) fail("refused", `The ${root.backend.type} backend has no workspaces.`);
+  if ((await listWorkspaces(root, cli)).includes(name)) fail("occupied", `The workspace ${name} already exists.`);
+  const { local } = root.backend;
+  if (local) {
+    await mkdir(join(local.workspaceFolder, name), { recursive: true });
+    return;
+  }
+  // The user's next run must not land in a workspace that they did not select.
+  const selected = await storedSelection(root.path);
+  await workspaceNew(await cli(), root.path, name).finally(() => storeSelection(root.path, selected));
+}

@@ -1,0 +1,73 @@
+import { requests } from "../../shared/api/requests.ts";
+import type { EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
+import { fail, toFailure } from "../../shared/failure.ts";
+import { compareHandlers } from "./handlers/compare.ts";
+import { editHandlers } from "./handlers/edits.ts";
+import type { Handlers } from "./handlers/handlers.ts";
+import { historyHandlers } from "./handlers/history.ts";
+import { inspectHandlers } from "./handlers/inspect.ts";
+import { moveHandlers } from "./handlers/moves.ts";
+import { projectHandlers } from "./handlers/projects.ts";
+import { reviewHandlers } from "./handlers/review.ts";
+import { searchHandlers } from "./handlers/search.ts";
+import { treeHandlers } from "./handlers/tree.ts";
+import { overviewOf } from "./session/overview.ts";
+import type { Session } from "./session/session.ts";
+import { startSession } from "./session/start.ts";
+
+const handlers: Handlers = {
+  ...projectHandlers,
+  ...treeHandlers,
+  ...inspectHandlers,
+  ...searchHandlers,
+  ...moveHandlers,
+  ...editHandlers,
+  ...reviewHandlers,
+  ...compareHandlers,
+  ...historyHandlers,
+};
+
+function handle(session: Session, method: Method, request: unknown): unknown {
+  const checked = Object.hasOwn(requests, method) ? requests[method].safeParse(request) : undefined;
+  if (!checked?.success) fail("bad-request", `The engine was sent a malformed "${method}" request.`);
+  return handlers[method](session, checked.data as never);
+}
+
+export interface Engine extends EngineEnd {
+  /** Resolves once no request is under way, so that quitting never cuts a write short. */
+  idle(): Promise<void>;
+}
+
+export function serve(home: string, window: WindowEnd): Engine {
+  let isDue = false;
+  const tellWindow = (session: Session): void => {
+    if (isDue) window.overviewChanged(overviewOf(session));
+    isDue = false;
+  };
+  const starting: Promise<Session> = startSession(home, {
+    progressed: (progress) => window.progressed(progress),
+    changed() {
+      if (!isDue) setImmediate(() => starting.then(tellWindow));
+      isDue = true;
+    },
+  });
+  const writing = new Set<Promise<unknown>>();
+
+  return {
+    async call(method, request) {
+      const session = await starting;
+      const work = (async () => handle(session, method, request))();
+      if (method === "apply" || method.startsWith("stage")) writing.add(work);
+      try {
+        return { value: await work };
+      } catch (error) {
+        return { failure: toFailure(error) };
+      } finally {
+        writing.delete(work);
+        // The window learns what changed before it learns that its request is done.
+        tellWindow(session);
+      }
+    },
+    idle: async () => void (await Promise.allSettled(writing)),
+  };
+}

@@ -1,0 +1,61 @@
+// The comparison that the window has open. Decisions outlive a refresh for as long as their entries do.
+import { basename } from "node:path";
+import type { Requests, Version } from "../../../shared/api/requests.ts";
+import { fail } from "../../../shared/failure.ts";
+import { mergeEntries } from "../../../shared/reconcile/merge.ts";
+import { type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
+import { findAncestor } from "../compare/ancestor.ts";
+import { comparableDocument, fileInput, type LocalInput } from "../compare/sides.ts";
+import { readVersion } from "../history/versions.ts";
+import { openFile } from "../stores/open-file.ts";
+import type { Reading } from "../stores/store.ts";
+import { type OpenComparison, type Session, slotOf } from "./session.ts";
+import { freshState, loadedState } from "./states.ts";
+
+export const readingAt = async (session: Session, version: Version): Promise<Reading> =>
+  version.kind === "state" ? (await loadedState(session, version.id)).reading : readVersion(session.vault, version);
+
+export const nameOfVersion = (session: Session, version: Version): string =>
+  version.kind === "state"
+    ? slotOf(session, version.id).label
+    : version.kind === "file"
+      ? basename(version.path)
+      : "a snapshot";
+
+/** The stray file that the sidebar found, if that is what is being compared. */
+export const foundSide = (session: Session, { state, local }: Requests["compare"]) =>
+  slotOf(session, state).root?.root?.localSides.find(({ path }) => local.kind === "file" && path === local.path);
+
+async function localInput(session: Session, request: Requests["compare"]): Promise<LocalInput> {
+  const { local } = request;
+  if (local.kind === "file") return fileInput(await openFile(local.path, foundSide(session, request)?.name));
+  const reading =
+    local.kind === "state" ? (await freshState(session, local.id)).reading : await readingAt(session, local);
+  return { label: nameOfVersion(session, local), document: await comparableDocument(reading) };
+}
+
+/** Reads both sides as they are now. */
+export async function compareNow(
+  session: Session,
+  earlier: Pick<OpenComparison, "request" | "chosen" | "decisions">,
+): Promise<OpenComparison> {
+  const { request, chosen, decisions } = earlier;
+  const [remote, local] = await Promise.all([freshState(session, request.state), localInput(session, request)]);
+  const { document } = remote.reading;
+  if (document.format < CURRENT_FORMAT)
+    fail("refused", `${remote.label} has format ${document.format}. Upgrade it before comparing.`);
+  if (local.file?.store.id === remote.store.id) fail("refused", `That file is ${remote.label} itself. Choose another.`);
+  const ancestor = chosen
+    ? chosen.ancestor
+    : local.document && (await findAncestor(session.vault, local.document, local.file, remote));
+  const entries = local.document ? mergeEntries(local.document, document, ancestor) : [];
+  session.comparison = { request, chosen, decisions, entries, pairing: { local, remote, ancestor } };
+  return session.comparison;
+}
+
+export const comparisonIn = ({ comparison }: Session): OpenComparison =>
+  comparison ?? fail("not-found", "No comparison is open.");
+
+export const resolutionOf = ({ pairing: { remote }, entries, decisions }: OpenComparison): Resolution =>
+  resolveMerge(remote.store.id, remote.reading.document, entries, decisions);

@@ -1,0 +1,98 @@
+import { basename } from "node:path";
+import type { LocalSide, Overview, ProjectView, StateView } from "../../../shared/api/overview.ts";
+import { memoByObject } from "../../../shared/memo.ts";
+import { countInstances } from "../../../shared/state/document.ts";
+import { tallyOf } from "../../../shared/view/differences.ts";
+import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
+import { statesIn } from "./projects.ts";
+import type { Project, Session, Slot } from "./session.ts";
+import { type Preview, stagedPreview } from "./staging.ts";
+
+let revisions = 0;
+const run = Date.now();
+const revisionOf = memoByObject((_: object): string => `${run}.${++revisions}`);
+
+const talliesOf = memoByObject(({ documents, effects, outputEffects }: Preview) => {
+  const differences = [...effects, ...outputEffects];
+  return new Map([...documents.keys()].map((state) => [state, tallyOf(differences, state)]));
+});
+
+/** A stray file belongs to the workspace with its lineage or, failing that, to the selected one. */
+function localSidesOf({ slots }: Session, slot: Slot): LocalSide[] {
+  const siblings = slot.root?.root?.localSides.length ? slot.root.states.flatMap((id) => slots.get(id) ?? []) : [];
+  const fallback = siblings.find(({ name }) => name === slot.root?.root?.selected) ?? siblings[0];
+  return (slot.root?.root?.localSides ?? [])
+    .filter(
+      ({ lineage }) =>
+        (siblings.find(({ reading }) => lineage && reading?.document.lineage === lineage) ?? fallback) === slot,
+    )
+    .map(({ name, path }) => ({ name, path }));
+}
+
+function stateView(session: Session, slot: Slot, preview: Preview): StateView {
+  const { store, reading, root, name, label, project, failure, readAt } = slot;
+  const shown = preview.documents.get(store.id) ?? reading?.document;
+  return {
+    id: store.id,
+    label,
+    name,
+    location: store.location,
+    project,
+    root: root?.path,
+    remote: store.remote,
+    selected: root?.root?.selected === name,
+    deletable: Boolean(root) && name !== DEFAULT_WORKSPACE,
+    readOnly: session.settings.readOnly.includes(store.id),
+    reading: Boolean(slot.loading),
+    revision: shown ? revisionOf(shown) : "",
+    summary: reading && {
+      exists: reading.exists,
+      format: reading.document.format,
+      serial: reading.document.serial,
+      instances: countInstances(reading.document.resources),
+      outputs: reading.document.outputs.size,
+      readAt,
+    },
+    failure: failure ?? (reading?.unwritable ? { code: "refused", message: reading.unwritable } : undefined),
+    localSides: localSidesOf(session, slot),
+    staged: talliesOf(preview).get(store.id),
+  };
+}
+
+const projectView = ({ path, roots, files }: Project, { slots }: Session): ProjectView => ({
+  path,
+  name: basename(path),
+  files: files.filter((id) => slots.has(id)),
+  roots: roots.map(({ path, name, root, states, failure }) => ({
+    path,
+    name,
+    states: states.filter((id) => slots.has(id)),
+    failure,
+    backend: root?.backend.type ?? "",
+    hasWorkspaces: root !== undefined && hasWorkspaces(root),
+  })),
+});
+
+export function overviewOf(session: Session): Overview {
+  const { projects, slots, settings, staging, interrupted, warning } = session;
+  const preview = stagedPreview(session);
+  const [journal] = interrupted;
+  const inOrder = [...projects.values()].flatMap(statesIn).flatMap((id) => slots.get(id) ?? []);
+  return {
+    projects: [...projects.values()].map((project) => projectView(project, session)),
+    states: Object.fromEntries(inOrder.map((slot) => [slot.store.id, stateView(session, slot, preview)])),
+    recents: settings.recents,
+    staged: {
+      steps: staging.steps.map(({ label }) => label),
+      redo: staging.undone.at(-1)?.label,
+      troubled: preview.troubles.size,
+    },
+    interrupted: journal && {
+      journal: journal.id,
+      title: journal.title,
+      time: journal.time,
+      states: journal.states.map(({ label }) => label),
+    },
+    warning,
+  };
+}

@@ -1,0 +1,130 @@
+import { stat } from "node:fs/promises";
+import { basename, dirname, relative, sep } from "node:path";
+import type { StateId } from "../../../shared/changes/change.ts";
+import { fail } from "../../../shared/failure.ts";
+import { getOrCreate } from "../../../shared/memo.ts";
+import type { Participant } from "../apply/journal.ts";
+import { realPath, unlessMissing } from "../files.ts";
+import { isConfigurationFile } from "../project/configuration.ts";
+import { discover } from "../project/discover.ts";
+import { localFileStore } from "../stores/local-file.ts";
+import { askForWorkspaces, isTrusted, putSlot, scanRoot } from "./roots.ts";
+import { type Project, type RootEntry, type Session, type Slot, slotOf } from "./session.ts";
+import { inBackground, loadInBackground, refresh } from "./states.ts";
+import { watchFolders } from "./watch.ts";
+
+/** Larger files are read when they are first looked at or searched, not just for the sidebar's count. */
+const LARGEST_READ_AHEAD = 8 << 20;
+
+const nameWithin = (project: string, path: string): string =>
+  relative(project, path).replaceAll(sep, "/") || basename(path);
+
+export const statesIn = ({ roots, files }: Project): StateId[] => [...roots.flatMap(({ states }) => states), ...files];
+
+/** Two open projects may each have a `network / prod`. */
+function tellLabelsApart(slots: Iterable<Slot>): void {
+  const byLabel = new Map<string, Slot[]>();
+  for (const slot of slots)
+    getOrCreate(byLabel, slot.root ? `${slot.root.name} / ${slot.name}` : slot.name, () => []).push(slot);
+  for (const [label, alike] of byLabel) {
+    for (const slot of alike) {
+      const folder = basename(
+        basename(slot.project) === (slot.root?.name ?? slot.name) ? dirname(slot.project) : slot.project,
+      );
+      slot.label = alike.length > 1 ? `${folder}/${label}` : label;
+    }
+  }
+}
+
+async function readAhead(session: Session, slot: Slot): Promise<void> {
+  if (slot.stamp !== undefined) return refresh(session, slot);
+  const size = (await stat(slot.store.location).catch(() => undefined))?.size ?? 0;
+  if (size <= LARGEST_READ_AHEAD) loadInBackground(session, [slot]);
+}
+
+/** Brings slots, labels and watchers in line with the open projects. */
+export function tidy(session: Session): void {
+  const { projects, slots } = session;
+  const wanted = new Set([...projects.values()].flatMap(statesIn));
+  for (const id of slots.keys()) if (!wanted.has(id)) slots.delete(id);
+  tellLabelsApart(slots.values());
+  watchFolders(session, async (project, entry) => {
+    if (entry) await scanRoot(session, project, entry);
+    tidy(session);
+    await readLocalStates(session, entry?.states ?? project.files);
+  });
+  session.changed();
+}
+
+async function readLocalStates(session: Session, states: readonly StateId[]): Promise<void> {
+  const slots = states.flatMap((id) => session.slots.get(id) ?? []).filter(({ store }) => !store.remote);
+  await Promise.all(slots.map((slot) => readAhead(session, slot)));
+}
+
+export async function listRemoteWorkspaces(session: Session, project: Project, entry: RootEntry): Promise<void> {
+  await askForWorkspaces(session, project, entry);
+  tidy(session);
+}
+
+export async function scanProject(session: Session, project: Project): Promise<void> {
+  const isFolder = (await unlessMissing(stat(project.path)))?.isDirectory();
+  const { roots, stateFiles } = isFolder
+    ? await discover(project.path)
+    : { roots: new Map(), stateFiles: [project.path] };
+  const known = new Map(project.roots.map((entry) => [entry.path, entry]));
+  project.roots = [...roots.keys()].map(
+    (path) => known.get(path) ?? { path, name: nameWithin(project.path, path), states: [] },
+  );
+  await Promise.all(project.roots.map((entry) => scanRoot(session, project, entry, roots.get(entry.path))));
+
+  const sides = new Set(project.roots.flatMap(({ root }) => root?.localSides.map(({ path }) => path) ?? []));
+  const stores = await Promise.all(stateFiles.filter((path) => !sides.has(path)).map((path) => localFileStore(path)));
+  const claimed = new Set([...session.projects.values()].flatMap((open) => open.roots.flatMap(({ states }) => states)));
+  project.files = stores
+    .filter(({ id }) => !claimed.has(id))
+    .map((store) => {
+      const name = nameWithin(project.path, store.location);
+      return putSlot(session, { name, label: name, project: project.path, root: undefined, store });
+    });
+  tidy(session);
+
+  void readLocalStates(session, statesIn(project));
+  for (const entry of project.roots) {
+    if (!entry.listed && isTrusted(session, entry.path))
+      void inBackground(() => listRemoteWorkspaces(session, project, entry));
+  }
+}
+
+/** Returns the state to show first. A configuration file stands for its folder. */
+export async function openProject(
+  session: Session,
+  given: string,
+): Promise<{ path: string; show: StateId | undefined }> {
+  const real = await realPath(given);
+  if (!(await unlessMissing(stat(real)))) fail("not-found", `${given} does not exist.`);
+  const path = isConfigurationFile(basename(real)) ? dirname(real) : real;
+  if (session.slots.has(`file:${path}`)) return { path, show: `file:${path}` };
+
+  const project = getOrCreate(session.projects, path, () => ({ path, roots: [], files: [] }));
+  await scanProject(session, project).catch((error) => {
+    session.projects.delete(path);
+    throw error;
+  });
+  const slots = statesIn(project).map((id) => slotOf(session, id));
+  const isSelected = ({ root, name }: Slot): boolean => root?.root?.selected === name;
+  return { path, show: (slots.find(isSelected) ?? slots[0])?.store.id };
+}
+
+/** For work that outlives a window: staged changes, an interrupted Apply, a revert. */
+export async function reopen(
+  session: Session,
+  { id, project: path, label }: Omit<Participant, "before">,
+): Promise<Slot> {
+  if (!session.slots.has(id)) await openProject(session, path);
+  const project = session.projects.get(path);
+  const entry = session.slots.has(id)
+    ? undefined
+    : project?.roots.find((entry) => id.startsWith(`backend:${entry.path}#`));
+  if (project && entry) await listRemoteWorkspaces(session, project, entry);
+  return session.slots.get(id) ?? fail("not-found", `${label} can no longer be found in ${path}.`);
+}

@@ -1,0 +1,89 @@
+// All that the engine holds on behalf of the window.
+import type { Requests } from "../../../shared/api/requests.ts";
+import type { Progress, TextPair } from "../../../shared/api/review.ts";
+import type { StateId, Step } from "../../../shared/changes/change.ts";
+import type { Plan } from "../../../shared/changes/plan.ts";
+import { type Failure, fail } from "../../../shared/failure.ts";
+import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
+import type { Decision } from "../../../shared/reconcile/resolve.ts";
+import type { Journal } from "../apply/journal.ts";
+import type { Proposal } from "../apply/proposal.ts";
+import type { NamedAncestor } from "../compare/ancestor.ts";
+import type { Pairing } from "../compare/sides.ts";
+import type { Settings } from "../data/settings.ts";
+import type { Vault } from "../data/vault.ts";
+import type { Root } from "../project/root.ts";
+import type { Reading, Store } from "../stores/store.ts";
+
+/** A state in the sidebar, read or not. */
+export interface Slot {
+  name: string;
+  label: string;
+  project: string;
+  root?: RootEntry;
+  store: Store;
+  /** The last good one. */
+  reading?: Reading;
+  readAt: number;
+  /** A local file's stamp when it was last read. */
+  stamp?: string;
+  failure?: Failure;
+  loading?: Promise<void>;
+}
+
+export interface RootEntry {
+  path: string;
+  name: string;
+  root?: Root;
+  failure?: Failure;
+  /** A remote backend's workspaces, once it has been asked. */
+  listed?: string[];
+  states: StateId[];
+}
+
+export interface Project {
+  /** A folder, or a state file opened alone. */
+  path: string;
+  roots: RootEntry[];
+  files: StateId[];
+}
+
+export interface Staging {
+  steps: readonly Step[];
+  undone: readonly Step[];
+}
+
+export interface OpenComparison {
+  request: Requests["compare"];
+  pairing: Pairing;
+  /** The user's own choice, which may be to have none. */
+  chosen?: { ancestor: NamedAncestor | undefined };
+  entries: MergeEntry[];
+  decisions: Map<string, Decision>;
+}
+
+export interface Session {
+  vault: Vault;
+  settings: Settings;
+  projects: Map<string, Project>;
+  slots: Map<StateId, Slot>;
+  staging: Staging;
+  interrupted: Journal[];
+  comparison?: OpenComparison;
+  review?: { id: string; proposal: Proposal; plan: Plan; isStaged: boolean };
+  /** Recent lists of differences, each able to print one of its items. */
+  listings: Map<string, (item: number) => TextPair>;
+  applying: boolean;
+  warning?: string;
+  /** Tells the window that the overview is different. */
+  changed(): void;
+  progressed(progress: Progress): void;
+}
+
+export const slotOf = ({ slots }: Session, state: StateId): Slot =>
+  slots.get(state) ?? fail("not-found", "That state is no longer open.");
+
+export const labelIn =
+  ({ slots }: Session) =>
+  (state: StateId): string =>
+    slots.get(state)?.label ?? "a closed state";

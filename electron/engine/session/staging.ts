@@ -1,0 +1,81 @@
+// The staged changeset, and what it would make of the states as they were last read.
+import { type Change, type StateId, type Step, statesOf } from "../../../shared/changes/change.ts";
+import { type Outcome, outcomeOf } from "../../../shared/changes/outcome.ts";
+import { type BaseOf, decide, type Replay, replayChanges } from "../../../shared/changes/replay.ts";
+import { fail } from "../../../shared/failure.ts";
+import { memoByObject } from "../../../shared/memo.ts";
+import type { Reading } from "../stores/store.ts";
+import { type Session, type Staging, slotOf } from "./session.ts";
+import { saveStaged } from "./staged-file.ts";
+import { openStateOf } from "./states.ts";
+
+export const changesIn = memoByObject((steps: readonly Step[]): Change[] => steps.flatMap(({ changes }) => changes));
+
+export const stagedStates = memoByObject((steps: readonly Step[]): StateId[] => statesOf(changesIn(steps)));
+
+export const baseIn =
+  (session: Session): BaseOf =>
+  (state) =>
+    openStateOf(slotOf(session, state)).reading.document;
+
+export const replaySteps = (session: Session, steps = session.staging.steps): Replay =>
+  replayChanges(baseIn(session), changesIn(steps));
+
+export interface Preview extends Outcome {
+  troubles: Replay["troubles"];
+}
+
+const previews = new WeakMap<readonly Step[], { readings: (Reading | undefined)[]; preview: Preview }>();
+
+export function stagedPreview(session: Session): Preview {
+  const { steps } = session.staging;
+  const readings = stagedStates(steps).map((state) => session.slots.get(state)?.reading);
+  const known = previews.get(steps);
+  if (known?.readings.every((reading, at) => reading === readings[at])) return known.preview;
+  const replay = replaySteps(session);
+  const preview = { ...outcomeOf(replay), troubles: replay.troubles };
+  previews.set(steps, { readings, preview });
+  return preview;
+}
+
+export function expectChangeable(session: Session, states: readonly StateId[]): void {
+  for (const state of states) {
+    const { label, reading } = openStateOf(slotOf(session, state));
+    if (session.settings.readOnly.includes(state)) fail("refused", `${label} is marked read-only.`);
+    if (reading.unwritable) fail("refused", reading.unwritable);
+    if (session.interrupted.some((journal) => journal.states.some(({ id }) => id === state))) {
+      fail("refused", `An Apply to ${label} was interrupted. Finish it or roll it back first.`);
+    }
+  }
+}
+
+export async function setStaging(session: Session, staging: Staging): Promise<void> {
+  if (session.applying) fail("refused", "Wait until the Apply has finished.");
+  session.staging = staging;
+  session.review = undefined;
+  session.changed();
+  await saveStaged(session, staging.steps);
+}
+
+/** All of the step's changes are staged, or none. */
+export async function stage(session: Session, step: Step): Promise<void> {
+  expectChangeable(session, statesOf(step.changes));
+  const replay = replaySteps(session);
+  const changes = step.changes.map((change) => decide(replay, change));
+  await setStaging(session, { steps: [...session.staging.steps, { ...step, changes }], undone: [] });
+}
+
+/** Confirms a step against the states as they are now, or drops those of its changes that no longer fit. */
+export async function settleTrouble(session: Session, index: number, keep: boolean): Promise<void> {
+  const { steps } = session.staging;
+  const step = steps[index] ?? fail("not-found", "That change is no longer staged.");
+  const { troubles } = stagedPreview(session);
+  const replay = replaySteps(session, steps.slice(0, index));
+  const changes = keep
+    ? step.changes.map((change) => decide(replay, change))
+    : step.changes.filter((change) => !step.indivisible && !troubles.has(change));
+  await setStaging(session, {
+    steps: steps.toSpliced(index, 1, ...(changes.length > 0 ? [{ ...step, changes }] : [])),
+    undone: [],
+  });
+}

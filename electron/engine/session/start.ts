@@ -1,0 +1,36 @@
+import { toFailure } from "../../../shared/failure.ts";
+import { interruptedJournals } from "../apply/journal.ts";
+import { DEFAULT_SETTINGS, readSettings } from "../data/settings.ts";
+import { openVault } from "../data/vault.ts";
+import { reopen } from "./projects.ts";
+import type { Session } from "./session.ts";
+import { readStaged } from "./staged-file.ts";
+import { loadInBackground } from "./states.ts";
+
+/** Picks up where the last window left off: its staged changes, and any Apply that it did not finish. */
+export async function startSession(home: string, hooks: Pick<Session, "changed" | "progressed">): Promise<Session> {
+  const vault = openVault(home);
+  const session: Session = {
+    ...hooks,
+    vault,
+    settings: DEFAULT_SETTINGS,
+    projects: new Map(),
+    slots: new Map(),
+    staging: { steps: [], undone: [] },
+    interrupted: [],
+    listings: new Map(),
+    applying: false,
+  };
+  const warn = (error: unknown): undefined => {
+    session.warning = toFailure(error).message;
+  };
+
+  session.settings = (await readSettings(home).catch(warn)) ?? DEFAULT_SETTINGS;
+  session.interrupted = (await interruptedJournals(vault).catch(warn)) ?? [];
+  const staged = await readStaged(vault).catch(warn);
+  session.staging = { steps: staged?.steps ?? [], undone: [] };
+  for (const state of [...(staged?.states ?? []), ...session.interrupted.flatMap(({ states }) => states)]) {
+    await reopen(session, state).then((slot) => loadInBackground(session, [slot]), warn);
+  }
+  return session;
+}

@@ -1,0 +1,81 @@
+// Reads states into their slots.
+import pLimit from "p-limit";
+import type { StateId } from "../../../shared/changes/change.ts";
+import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
+import type { OpenState } from "../apply/proposal.ts";
+import { readAndKeep } from "../history/keep.ts";
+import { isSameState } from "../stores/cli-backend.ts";
+import { fileStamp } from "../stores/read-file.ts";
+import type { Reading } from "../stores/store.ts";
+import { type Session, type Slot, slotOf } from "./session.ts";
+
+/** Keeping the old reading keeps all that was worked out from it. */
+function isUnchanged({ store, reading: old }: Slot, reading: Reading): boolean {
+  if (!old || old.unwritable !== reading.unwritable) return false;
+  return store.remote ? isSameState(old.document, reading.document) : Buffer.compare(old.bytes, reading.bytes) === 0;
+}
+
+async function read(session: Session, slot: Slot): Promise<void> {
+  const { store } = slot;
+  try {
+    slot.stamp = store.remote ? undefined : await fileStamp(store.location);
+    const reading = await readAndKeep(session.vault, store);
+    if (!isUnchanged(slot, reading)) slot.reading = reading;
+    slot.readAt = Date.now();
+    slot.failure = undefined;
+  } catch (error) {
+    slot.failure = toFailure(error);
+  }
+}
+
+/** Reads of one state run one after another, so an older never overtakes a newer. */
+export function reload(session: Session, slot: Slot): Promise<void> {
+  const loading: Promise<void> = (slot.loading ?? Promise.resolve())
+    .then(() => read(session, slot))
+    .finally(() => {
+      if (slot.loading === loading) slot.loading = undefined;
+      session.changed();
+    });
+  slot.loading = loading;
+  session.changed();
+  return loading;
+}
+
+const isUnread = ({ reading, failure }: Slot): boolean => !reading && !failure;
+
+export async function load(session: Session, slot: Slot): Promise<void> {
+  if (isUnread(slot)) await (slot.loading ?? reload(session, slot));
+}
+
+/** For a local file, only if it has changed on disk. */
+export async function refresh(session: Session, slot: Slot): Promise<void> {
+  await slot.loading;
+  if (slot.store.remote || slot.stamp !== (await fileStamp(slot.store.location).catch(() => undefined)))
+    await reload(session, slot);
+}
+
+export const inBackground = pLimit(3);
+
+export function loadInBackground(session: Session, slots: Iterable<Slot>): void {
+  for (const slot of slots) if (isUnread(slot)) void inBackground(() => load(session, slot));
+}
+
+export function openStateOf(slot: Slot): OpenState {
+  const { label, project, store, reading, failure } = slot;
+  if (reading) return { label, project, store, reading };
+  if (failure) throw new FailureError({ ...failure, message: `${label}: ${failure.message}` });
+  fail("not-found", `${label} has not been read yet.`);
+}
+
+export async function loadedState(session: Session, state: StateId): Promise<OpenState> {
+  const slot = slotOf(session, state);
+  await load(session, slot);
+  return openStateOf(slot);
+}
+
+/** As it is now. An earlier good reading will not do. */
+export async function freshState(session: Session, state: StateId): Promise<OpenState> {
+  const slot = slotOf(session, state);
+  await refresh(session, slot);
+  return openStateOf(slot.failure ? { ...slot, reading: undefined } : slot);
+}

@@ -1,0 +1,112 @@
+// Local states are written in place. Renaming over one would strand a run that is already waiting for its lock.
+import { type FileHandle, rm } from "node:fs/promises";
+import { dirname } from "node:path";
+import { fail, toFailure } from "../../../shared/failure.ts";
+import { bytesOf } from "../../../shared/json/slice.ts";
+import { writeState } from "../../../shared/state/write.ts";
+import { createFile, errorCode, realPath, syncFolder, writeAll } from "../files.ts";
+import { lockFile, stillNames } from "./file-lock.ts";
+import { readStateFile } from "./read-file.ts";
+import { faultForTerraform, type Store, type Transaction } from "./store.ts";
+
+const COMPARE_STEP = 2 << 20;
+
+async function holds(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<boolean> {
+  const length = chunks.reduce((total, chunk) => total + chunk.length, 0);
+  if ((await handle.stat()).size !== length) return false;
+  const buffer = Buffer.allocUnsafe(Math.min(length, COMPARE_STEP));
+  let unread: Buffer = buffer.subarray(0, 0);
+  let position = 0;
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; ) {
+      if (unread.length === 0)
+        unread = buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, position)).bytesRead);
+      const step = Math.min(unread.length, chunk.length - at);
+      if (step === 0 || !unread.subarray(0, step).equals(chunk.subarray(at, at + step))) return false;
+      unread = unread.subarray(step);
+      at += step;
+      position += step;
+    }
+  }
+  return true;
+}
+
+/** Truncating comes last: Terraform refuses torn JSON, but takes an empty file for no state at all. */
+async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
+  await handle.truncate(await writeAll(handle, chunks));
+  const [, isIntact] = await Promise.all([handle.sync(), holds(handle, chunks)]);
+  if (!isIntact) throw new Error("it does not read back as it was written");
+}
+
+async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
+  for (let seconds = Math.floor(Date.now() / 1000); ; seconds++) {
+    const path = `${stem}.${seconds}.backup`;
+    try {
+      await createFile(path, [bytes]);
+      await syncFolder(dirname(path));
+      return path;
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    }
+  }
+}
+
+export interface LocalOptions {
+  /** Whether the file belongs to a root that is known to use Terraform rather than OpenTofu. */
+  forTerraform?: boolean;
+  /** A named workspace's folder, which goes when its state is removed. */
+  workspaceFolder?: string;
+}
+
+async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalOptions): Promise<Transaction> {
+  const { handle, release } = await lockFile(path, base.length === 0);
+  let current: readonly Uint8Array[] = [base];
+  if (!(await holds(handle, current).catch(() => false))) {
+    await release();
+    fail("changed", `${path} has changed since it was reviewed.`);
+  }
+  const expectUnchanged = async (): Promise<void> => {
+    // A lock does not stop an editor, git or a run with -lock=false.
+    if (!(await stillNames(path, handle)) || !(await holds(handle, current)))
+      fail("changed", `${path} was changed despite its lock.`);
+  };
+
+  return {
+    backUp: async () => (base.length > 0 ? writeBackup(path, base) : undefined),
+
+    async write(document) {
+      const chunks = writeState(document).map(bytesOf);
+      await expectUnchanged();
+      try {
+        await overwrite(handle, chunks);
+      } catch (error) {
+        const cause = `${path} could not be written: ${toFailure(error).message}.`;
+        await overwrite(handle, current).catch(() => fail("interrupted", cause));
+        fail("system", `${cause} It has been put back as it was.`);
+      }
+      if (base.length === 0) await syncFolder(dirname(path));
+      current = chunks;
+      return chunks;
+    },
+
+    async remove() {
+      await expectUnchanged();
+      // The backups inside a workspace's folder go with it, so one is left beside it.
+      if (workspaceFolder && base.length > 0) await writeBackup(`${workspaceFolder}.tfstate`, base);
+      await rm(workspaceFolder ?? path, { recursive: true });
+    },
+
+    end: release,
+  };
+}
+
+export async function localFileStore(path: string, options: LocalOptions = {}): Promise<Store> {
+  return {
+    id: `file:${await realPath(path)}`,
+    location: path,
+    remote: false,
+    read: () => readStateFile(path),
+    begin: (base) => begin(path, base.bytes, options),
+    faultIn: async (document) => (options.forTerraform ? faultForTerraform(document) : undefined),
+  };
+}

@@ -1,0 +1,58 @@
+// Reads a state file without locking it, which would fail the user's own runs.
+import { existsSync } from "node:fs";
+import { open, stat } from "node:fs/promises";
+import { setTimeout } from "node:timers/promises";
+import { FailureError, fail } from "../../../shared/failure.ts";
+import { readState } from "../../../shared/state/read.ts";
+import { unlessMissing } from "../files.ts";
+import { lockInfoPath } from "./file-lock.ts";
+import { MAX_STATE_BYTES, type Reading } from "./store.ts";
+
+/** How long after its last change a file may still be in mid-rewrite, with and without a sign of a run. */
+const SETTLING_MS = { locked: 5000, unlocked: 200 };
+
+/** Differs after any change to the file. */
+export async function fileStamp(path: string): Promise<string> {
+  const stats = await unlessMissing(stat(path, { bigint: true }));
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeNs} ${stats.ctimeNs}` : "";
+}
+
+export async function readBytes(path: string): Promise<Uint8Array> {
+  const stats = await unlessMissing(stat(path));
+  if (!stats) return new Uint8Array();
+  if (!stats.isFile()) fail("unreadable", `${path} is not a regular file.`);
+  if (stats.size > MAX_STATE_BYTES) fail("unreadable", `${path} is larger than the limit of 1 GiB.`);
+  // One read of the known size: readFile would come back to this thread for every 512 kB.
+  const handle = await open(path, "r");
+  const { buffer, bytesRead } = await handle
+    .read(Buffer.allocUnsafeSlow(stats.size), 0, stats.size, 0)
+    .finally(() => handle.close());
+  return buffer.subarray(0, bytesRead);
+}
+
+export const readingOf = (bytes: Uint8Array): Reading => ({
+  bytes,
+  document: readState(bytes),
+  exists: bytes.length > 0,
+});
+
+/** A run empties the file and then refills it, so what looks empty or broken is given time to settle. */
+export async function readStateFile(path: string): Promise<Reading> {
+  const started = Date.now();
+  const isSettling = async (): Promise<boolean> => {
+    const modified = (await unlessMissing(stat(path)))?.mtimeMs ?? 0;
+    return (
+      Date.now() - Math.min(modified, started) < SETTLING_MS[existsSync(lockInfoPath(path)) ? "locked" : "unlocked"]
+    );
+  };
+  for (; ; await setTimeout(50)) {
+    const stamp = await fileStamp(path);
+    const bytes = await readBytes(path);
+    if (stamp !== (await fileStamp(path)) && (await isSettling())) continue;
+    try {
+      if (bytes.length > 0 || !(await isSettling())) return readingOf(bytes);
+    } catch (error) {
+      if (!(error instanceof FailureError && (await isSettling()))) throw error;
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import { type Cli, run } from "./runner.ts";
+
+export async function workspaceList(cli: Cli, root: string): Promise<string[]> {
+  const output = (await run(cli, root, ["workspace", "list", "-no-color"])).toString();
+  return [...output.matchAll(/^[* ] (\S+)\r?$/gm)].map(([, name]) => name as string);
+}
+
+/** The CLI also selects it. */
+export async function workspaceNew(cli: Cli, root: string, name: string): Promise<void> {
+  await run(cli, root, ["workspace", "new", "-no-color", "--", name]);
+}
+
+export async function workspaceDelete(cli: Cli, root: string, name: string): Promise<void> {
+  await run(cli, root, ["workspace", "delete", "-no-color", "-force", "--", name]);
+}

@@ -1,0 +1,62 @@
+import { mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { app, type BrowserWindow, clipboard, ipcMain } from "electron";
+import { homeFolder } from "../engine/data/home.ts";
+import { choose } from "./dialogs.ts";
+import { superviseEngine } from "./engine-process.ts";
+import { installMenu } from "./menu.ts";
+import { createWindow, registerPageScheme } from "./window.ts";
+
+/** Unpackaged, the first operand is the app itself. */
+const launchPaths = process.argv
+  .slice(1)
+  .filter((argument) => !argument.startsWith("-"))
+  .slice(app.isPackaged ? 0 : 1)
+  .map((path) => resolve(path));
+
+let window: BrowserWindow | undefined;
+/** Paths to open once the page is listening; `undefined` after that. */
+let waiting: string[] | undefined = launchPaths;
+
+function open(paths: string[]): void {
+  if (waiting) waiting.push(...paths);
+  else if (paths.length > 0) window?.webContents.send("open", paths);
+}
+
+function start(): void {
+  const engine = superviseEngine(() => window?.webContents.send("engine-restarted"));
+  installMenu((command) => window?.webContents.send("command", command));
+  const created = createWindow();
+  window = created;
+  created.on("closed", () => {
+    window = undefined;
+  });
+
+  ipcMain.on("connect", ({ sender }) => {
+    sender.postMessage("engine-port", null, [engine.newPort()]);
+    const paths = waiting ?? [];
+    waiting = undefined;
+    open(paths);
+  });
+  ipcMain.handle("choose", (_, choice) => choose(created, choice));
+  ipcMain.on("copy", (_, text) => clipboard.writeText(String(text)));
+}
+
+mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });
+app.setPath("userData", join(homeFolder(), "window"));
+
+// One window owns the staged changes, so a second launch hands it its paths.
+if (app.requestSingleInstanceLock({ paths: launchPaths })) {
+  registerPageScheme();
+  app.on("second-instance", (_event, _argv, _folder, data) => {
+    open((data as { paths: string[] }).paths);
+    if (window?.isMinimized()) window.restore();
+    window?.focus();
+  });
+  app.on("open-file", (event, path) => {
+    event.preventDefault();
+    open([path]);
+  });
+  app.on("window-all-closed", () => app.quit());
+  void app.whenReady().then(start);
+} else app.quit();

@@ -1,0 +1,34 @@
+import { Menu, type MenuItemConstructorOptions } from "electron";
+import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
+
+type Items = MenuItemConstructorOptions[];
+
+export function installMenu(run: (command: CommandId) => void): void {
+  const menu = (label: Parameters<typeof commandsIn>[0], extra: Items = []): MenuItemConstructorOptions => ({
+    label,
+    submenu: [
+      // The window handles the keys, since only it knows whether a text field has the focus.
+      ...commandsIn(label).map((id) => ({
+        id,
+        label: COMMANDS[id].label,
+        accelerator: COMMANDS[id].key,
+        registerAccelerator: false,
+        click: () => run(id),
+      })),
+      ...(extra.length > 0 ? [{ type: "separator" } as const, ...extra] : []),
+    ],
+  });
+  const isMac = process.platform === "darwin";
+  const zoom: Items = [{ role: "zoomIn" }, { role: "zoomOut" }, { role: "resetZoom" }, { role: "togglefullscreen" }];
+  const template: Items = [
+    menu("File", isMac ? [] : [{ role: "quit" }]),
+    { role: "editMenu" },
+    menu("State"),
+    menu("Resource"),
+    menu("Changes"),
+    menu("View", zoom),
+  ];
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate(isMac ? [{ role: "appMenu" }, ...template, { role: "windowMenu" }] : template),
+  );
+}

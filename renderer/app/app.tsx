@@ -1,0 +1,93 @@
+import { FolderOpen } from "lucide-react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { plural } from "../../shared/words.ts";
+import { StagedBar } from "../changes/staged-bar.tsx";
+import { runCommand } from "../commands/actions.tsx";
+import { keysOf } from "../commands/keys.ts";
+import { CompareBar } from "../compare/compare-bar.tsx";
+import { CompareScreen } from "../compare/compare-screen.tsx";
+import { useCompare } from "../compare/store.ts";
+import { DragHint } from "../drag/drag.tsx";
+import { useEngine } from "../engine/store.ts";
+import { Panes } from "../panes/panes.tsx";
+import { openReview } from "../review/review-dialog.tsx";
+import { Sidebar } from "../sidebar/sidebar.tsx";
+import { Banner, Button, IconButton } from "../ui/controls.tsx";
+import { DialogHost } from "../ui/dialog.tsx";
+import { MenuHost } from "../ui/menu.tsx";
+import { Toasts } from "../ui/toasts.tsx";
+import { Welcome } from "../welcome/welcome.tsx";
+import "./app.css";
+
+function TopBar() {
+  const projects = useEngine((store) => store.projects);
+  const states = useEngine((store) => Object.keys(store.states).length);
+  const roots = projects.flatMap((project) => project.roots).length;
+  return (
+    <header className="top-bar">
+      <div className="line">
+        <strong className="clip">{projects.map(({ name }) => name).join(", ")}</strong>
+        <span className="clip dim">{`${roots > 0 ? `${plural(roots, "root")}, ` : ""}${plural(states, "state")}`}</span>
+      </div>
+      <button type="button" className="input line" onClick={() => runCommand("search")}>
+        Search every state by address, ID or value
+        <kbd>{keysOf("search")}</kbd>
+      </button>
+      <IconButton icon={FolderOpen} label="Open another folder" onClick={() => runCommand("openFolder")} />
+    </header>
+  );
+}
+
+function Alerts() {
+  const interrupted = useEngine((store) => store.interrupted);
+  const warning = useEngine((store) => store.warning);
+  return (
+    <>
+      {warning && <Banner text={warning} />}
+      {interrupted && (
+        <Banner
+          tone="bad"
+          text={`An Apply was interrupted: ${interrupted.title}. Nothing is lost, but do not run Terraform on ${interrupted.states.join(" or ")} until you finish it or roll it back.`}
+        >
+          <Button onClick={() => openReview({ kind: "roll-back", journal: interrupted.journal })}>Roll back…</Button>
+          <Button look="primary" onClick={() => openReview({ kind: "finish", journal: interrupted.journal })}>
+            Finish…
+          </Button>
+        </Banner>
+      )}
+    </>
+  );
+}
+
+function Workbench() {
+  const isComparing = useCompare(({ state }) => state !== undefined);
+  return (
+    <>
+      <Group className="fill">
+        <Panel defaultSize={236} minSize={170} maxSize={420} groupResizeBehavior="preserve-pixel-size">
+          <Sidebar />
+        </Panel>
+        <Separator className="divider" />
+        <Panel>
+          <main className="pane stack">{isComparing ? <CompareScreen /> : <Panes />}</main>
+        </Panel>
+      </Group>
+      {isComparing ? <CompareBar /> : <StagedBar />}
+    </>
+  );
+}
+
+export function App() {
+  const hasProjects = useEngine(({ projects }) => projects.length > 0);
+  return (
+    <div className="pane stack">
+      {hasProjects && <TopBar />}
+      <Alerts />
+      {hasProjects ? <Workbench /> : <Welcome />}
+      <DialogHost />
+      <MenuHost />
+      <DragHint />
+      <Toasts />
+    </div>
+  );
+}

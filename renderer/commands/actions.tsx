@@ -1,0 +1,189 @@
+// What each command does. Its entry yields nothing while the command does not apply.
+import type { StateView } from "../../shared/api/overview.ts";
+import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
+import { formatTarget, type Target } from "../../shared/state/target.ts";
+import { openPaths, showOpened } from "../app/open.ts";
+import { openComparison, useCompare } from "../compare/store.ts";
+import { editInstance } from "../dialogs/edit-dialog.tsx";
+import { MoveDialog } from "../dialogs/move-dialog.tsx";
+import { CompareStateDialog, ProviderDialog, WorkspaceDialog } from "../dialogs/state-dialogs.tsx";
+import { engine } from "../engine/connection.ts";
+import { desktop } from "../engine/desktop.ts";
+import { stateView, useEngine } from "../engine/store.ts";
+import { Palette } from "../palette/palette.tsx";
+import {
+  activate,
+  activePane,
+  closePane,
+  focusInPane,
+  type PaneTab,
+  paneAt,
+  showIn,
+  updatePane,
+  usePanes,
+} from "../panes/store.ts";
+import { openReview } from "../review/review-dialog.tsx";
+import { copy } from "../ui/copy.ts";
+import { showDialog } from "../ui/dialog.tsx";
+import type { Action } from "../ui/menu.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { keysOf } from "./keys.ts";
+
+type Run = () => unknown;
+type Offer = () => Run | undefined | false;
+
+const shownState = (): StateView | undefined =>
+  useCompare.getState().state ? undefined : stateView(activePane().state);
+
+const onState =
+  (run: (state: StateView) => unknown, applies: (state: StateView) => unknown = ({ summary }) => summary): Offer =>
+  () => {
+    const state = shownState();
+    return state && Boolean(applies(state)) && (() => run(state));
+  };
+
+const onSelection =
+  (
+    run: (selection: { state: string; targets: Target[] }, first: Target) => unknown,
+    applies = (_: Target[]) => true,
+  ): Offer =>
+  () => {
+    const state = shownState()?.id;
+    const { selection, tab } = activePane();
+    const targets = tab === "resources" ? [...selection.values()] : [];
+    const [first] = targets;
+    return state !== undefined && first && applies(targets) && (() => run({ state, targets }, first));
+  };
+
+const canMove = (targets: Target[]): boolean => targets.some(({ scope }) => scope !== "object");
+const canTaint = (targets: Target[]): boolean =>
+  targets.some((target) => target.scope === "module" || (target.scope !== "object" && target.mode === "managed"));
+const staged = () => (useCompare.getState().state ? { steps: [], redo: undefined } : useEngine.getState().staged);
+const otherPane = (): number => 1 - usePanes.getState().active;
+const isSplit = (): boolean => usePanes.getState().panes.length > 1;
+const otherState = (than: string): string | undefined =>
+  [paneAt(otherPane()).state, ...Object.keys(useEngine.getState().states)].find((id) => id && id !== than);
+const showTab = (tab: PaneTab): void => updatePane(usePanes.getState().active, { tab });
+const hasWorkspaces = ({ root }: StateView): boolean =>
+  useEngine
+    .getState()
+    .projects.some(({ roots }) => roots.some(({ path, hasWorkspaces }) => path === root && hasWorkspaces));
+
+async function compareWithFile(state: StateView): Promise<void> {
+  const [path] = await desktop.choose({ kind: "state-file" });
+  if (path) await openComparison(state.id, { kind: "file", path });
+}
+
+async function pullToFile(state: StateView): Promise<void> {
+  const [path] = await desktop.choose({
+    kind: "save",
+    name: `${state.label.replace(/\.tfstate$/, "").replace(/\W+/g, "-")}.tfstate`,
+  });
+  if (path) await openComparison(state.id, { kind: "file", path });
+  if (useCompare.getState().comparison?.canPull) openReview({ kind: "pull" });
+}
+
+const OFFERS: Record<CommandId, Offer> = {
+  openFolder: () => async () => openPaths(await desktop.choose({ kind: "folders" })),
+  openFile: () => async () => openPaths(await desktop.choose({ kind: "state-file" })),
+  openSample: () => async () => showOpened(await engine.openSample()),
+  closeProject() {
+    const path = shownState()?.project ?? useEngine.getState().projects.at(-1)?.path;
+    return path !== undefined && (() => engine.closeProject({ path }));
+  },
+
+  refresh: onState(({ id }) => engine.load({ state: id, again: true }), Boolean),
+  compareFile: onState(compareWithFile),
+  compareState: onState(
+    (state) => showDialog(<CompareStateDialog state={state} first={otherState(state.id) ?? ""} />),
+    ({ id, summary }) => summary && otherState(id),
+  ),
+  pullToFile: onState(pullToFile, ({ summary }) => summary?.exists),
+  replaceProvider: onState(
+    (state) => showDialog(<ProviderDialog state={state} />),
+    ({ summary }) => summary?.instances,
+  ),
+  toggleReadOnly: onState(({ id, readOnly }) => engine.setReadOnly({ state: id, readOnly: !readOnly }), Boolean),
+  newWorkspace: onState(({ root = "" }) => showDialog(<WorkspaceDialog root={root} />), hasWorkspaces),
+  selectWorkspace: onState(
+    ({ id }) => engine.selectWorkspace({ state: id }),
+    ({ root, selected }) => root && !selected,
+  ),
+  deleteWorkspace: onState(
+    ({ id }) => openReview({ kind: "delete", state: id }),
+    ({ deletable }) => deletable,
+  ),
+  emptyState: onState(
+    ({ id }) => openReview({ kind: "delete", state: id }),
+    ({ root, deletable, summary }) => root && !deletable && summary?.instances,
+  ),
+
+  moveTo: onSelection(
+    (selection) =>
+      showDialog(<MoveDialog request={{ ...selection, toState: otherState(selection.state) ?? selection.state }} />),
+    canMove,
+  ),
+  rename: onSelection(
+    (selection) => showDialog(<MoveDialog request={{ ...selection, toState: selection.state }} isRename />),
+    (targets) => targets.length === 1 && canMove(targets),
+  ),
+  editJson: onSelection(
+    ({ state }, target) => editInstance(state, target),
+    (targets) => targets.length === 1 && targets.every(({ scope }) => scope === "instance" || scope === "object"),
+  ),
+  taint: onSelection((selection) => engine.stageTaint({ ...selection, tainted: true }), canTaint),
+  untaint: onSelection((selection) => engine.stageTaint({ ...selection, tainted: false }), canTaint),
+  copyAddress: onSelection(({ targets }) =>
+    copy(targets.map(formatTarget).join("\n"), targets.length === 1 ? "the address" : "the addresses"),
+  ),
+  forget: onSelection(engine.stageForget),
+
+  undo: () => staged().steps.length > 0 && (() => engine.undo()),
+  redo: () => staged().redo !== undefined && (() => engine.redo()),
+  discard: () => staged().steps.length > 0 && (() => engine.discard()),
+  review() {
+    const { comparison } = useCompare.getState();
+    if (comparison)
+      return (
+        comparison.entries.length > 0 &&
+        !comparison.entries.some(({ undecided }) => undecided) &&
+        (() => openReview({ kind: "merge" }))
+      );
+    return staged().steps.length > 0 && (() => openReview({ kind: "staged" }));
+  },
+
+  search: () => () =>
+    showDialog(
+      <Palette commands={commandActions(Object.keys(OFFERS).filter((id) => id !== "search") as CommandId[])} />,
+    ),
+  filter: onState(() => {
+    showTab("resources");
+    focusInPane(usePanes.getState().active, "input");
+  }),
+  togglePane: () => (isSplit() || shownState()) && (() => (isSplit() ? closePane(otherPane()) : showIn(1, undefined))),
+  otherPane: () =>
+    isSplit() &&
+    (() => {
+      focusInPane(otherPane(), ':is([role="tree"], .state-choices button)');
+      activate(otherPane());
+    }),
+  showHistory: onState(() => showTab("history")),
+};
+
+function labelOf(id: CommandId): string {
+  if (id === "toggleReadOnly") return shownState()?.readOnly ? "Mark writable" : "Mark read-only";
+  return COMMANDS[id].label;
+}
+
+const commandActions = (ids: readonly CommandId[]): Action[] =>
+  ids.flatMap((id) => {
+    const run = OFFERS[id]();
+    return run ? [{ label: labelOf(id), keys: keysOf(id), run }] : [];
+  });
+
+export const actionsFor = (menu: "State" | "Resource"): Action[] => commandActions(commandsIn(menu));
+
+export function runCommand(id: CommandId): void {
+  const run = OFFERS[id]();
+  if (run) void reporting(run);
+}

@@ -1,0 +1,61 @@
+import { create } from "zustand";
+import type { Comparison, EntryView } from "../../shared/api/compare.ts";
+import type { DecisionRequest, Version } from "../../shared/api/requests.ts";
+import type { StateId } from "../../shared/changes/change.ts";
+import { type Failure, toFailure } from "../../shared/failure.ts";
+import { engine } from "../engine/connection.ts";
+import { show } from "../panes/store.ts";
+
+interface CompareStore {
+  /** Set while the screen is open. */
+  state?: StateId;
+  comparison?: Comparison;
+  failure?: Failure;
+  picked: string[];
+}
+
+export const useCompare = create<CompareStore>(() => ({ picked: [] }));
+
+/** Those that need the user come first. */
+export const inListOrder = (entries: readonly EntryView[]): EntryView[] =>
+  entries.toSorted((a, b) => Number(b.needsDecision) - Number(a.needsDecision));
+
+export function pickNextUndecided(): void {
+  const { comparison, picked } = useCompare.getState();
+  const entries = inListOrder(comparison?.entries ?? []);
+  const at = entries.findIndex(({ id }) => id === picked.at(-1));
+  const next = [...entries.slice(at + 1), ...entries].find(({ undecided }) => undecided) ?? entries[Math.max(0, at)];
+  useCompare.setState({ picked: next ? [next.id] : [] });
+}
+
+export async function showComparison(asking: Promise<Comparison>): Promise<void> {
+  const { state } = useCompare.getState();
+  const answer = await asking.then(
+    (comparison) => ({ comparison, failure: undefined }),
+    (error) => ({ comparison: undefined, failure: toFailure(error) }),
+  );
+  if (useCompare.getState().state !== state) return;
+  useCompare.setState(answer);
+  pickNextUndecided();
+}
+
+export function openComparison(state: StateId, local: Version): Promise<void> {
+  show(state);
+  useCompare.setState({ state, picked: [] }, true);
+  return showComparison(engine.compare({ state, local }));
+}
+
+export const refreshComparison = (): Promise<void> => showComparison(engine.comparison());
+
+export function closeComparison(): void {
+  if (useCompare.getState().state) void engine.closeComparison();
+  useCompare.setState({ picked: [] }, true);
+}
+
+/** For all the picked entries. The next open question follows at once. */
+export async function decide(decision: DecisionRequest): Promise<void> {
+  const { comparison: before, picked } = useCompare.getState();
+  const wasOpen = before?.entries.some(({ id, undecided }) => undecided && id === picked.at(-1));
+  useCompare.setState({ comparison: await engine.decide({ entries: picked, decision }) });
+  if (wasOpen) pickNextUndecided();
+}

@@ -1,0 +1,49 @@
+import { useRef } from "react";
+import type { StateId } from "../../shared/changes/change.ts";
+import { formatTarget, type Target } from "../../shared/state/target.ts";
+import { Json } from "../editor/lazy.tsx";
+import { engine } from "../engine/connection.ts";
+import { FormDialog, showDialog } from "../ui/dialog.tsx";
+
+export function EditDialog({
+  title,
+  action,
+  text,
+  onSubmit,
+}: {
+  title: string;
+  action: string;
+  text: string;
+  onSubmit(json: string): unknown;
+}) {
+  const edited = useRef(text);
+  return (
+    <FormDialog
+      title={title}
+      shape="wide"
+      action={action}
+      hint="A masked value keeps its secret unless you replace it."
+      onSubmit={() => onSubmit(edited.current)}
+    >
+      <Json
+        label={title}
+        text={text}
+        onChange={(json) => {
+          edited.current = json;
+        }}
+      />
+    </FormDialog>
+  );
+}
+
+export async function editInstance(state: StateId, target: Target): Promise<void> {
+  const { text, basis } = await engine.json({ state, target, form: "editable" });
+  showDialog(
+    <EditDialog
+      title={`Edit ${formatTarget(target)}`}
+      action="Stage edit"
+      text={text}
+      onSubmit={(json) => engine.stageEdit({ state, target, json, basis })}
+    />,
+  );
+}

@@ -1,0 +1,106 @@
+import { type FocusEvent, useState } from "react";
+import type { MoveObstacle } from "../../shared/api/browse.ts";
+import type { MoveRequest } from "../../shared/api/requests.ts";
+import { fail } from "../../shared/failure.ts";
+import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
+import { stageMove } from "../changes/stage-move.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Button, TextField } from "../ui/controls.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
+import { StateField } from "./state-field.tsx";
+
+const suggested = (obstacles: readonly MoveObstacle[]): Record<string, string> =>
+  Object.fromEntries(obstacles.flatMap(({ id, suggestion }) => (suggestion ? [[id, suggestion]] : [])));
+
+/** As a file manager selects a name without its extension. */
+function selectName({ target }: FocusEvent<HTMLInputElement>): void {
+  const name = /[^.[\]"]+(?=(\[(\d+|".*")\])?$)/.exec(target.value);
+  if (name) target.setSelectionRange(name.index, name.index + name[0].length);
+}
+
+const MOST_FIELDS = 50;
+
+interface Props {
+  request: MoveRequest;
+  /** From a drop that met occupied addresses. */
+  clashes?: MoveObstacle[];
+  isRename?: boolean;
+}
+
+export function MoveDialog({ request: initial, clashes = [], isRename }: Props) {
+  const [only] = initial.targets.length === 1 ? initial.targets : [];
+  const [request, setRequest] = useState<MoveRequest>({
+    ...initial,
+    addresses: { ...(only && { [targetId(only)]: formatTarget(only) }), ...suggested(clashes) },
+  });
+  const { value: preview, failure } = useQuery("previewMove", request);
+  const addresses = request.addresses ?? {};
+  const setAddresses = (more: Record<string, string>): void =>
+    setRequest({ ...request, addresses: { ...addresses, ...more } });
+  const [obstacle] = preview?.obstacles ?? [];
+  const isUntouched = only && request.toState === request.state && addresses[targetId(only)] === formatTarget(only);
+
+  async function submit(): Promise<void> {
+    const [first] = (await stageMove(request)).obstacles;
+    if (first) fail("refused", first.message);
+  }
+
+  return (
+    <FormDialog
+      title={`${isRename ? "Rename" : "Move"} ${describeTargets(request.targets)}`}
+      action={isRename ? "Stage rename" : "Stage move"}
+      hint="Nothing is written until you apply."
+      onSubmit={submit}
+    >
+      {clashes[0] && (
+        <p className="warn prose">
+          {clashes.length === 1 ? clashes[0].message : `${clashes.length} addresses are taken.`} Choose another name.
+        </p>
+      )}
+      {!isRename && (
+        <StateField
+          label="To state"
+          value={request.toState}
+          onChange={(toState) => setRequest({ ...request, toState })}
+        />
+      )}
+      {!only && (
+        <TextField
+          label="Into module (leave empty to keep the addresses, or type . for the root module)"
+          placeholder="module.name"
+          value={request.module === "" ? "." : (request.module ?? "")}
+          onChange={(text) =>
+            setRequest({ ...request, module: text.trim() === "." ? "" : text.trim() || undefined, addresses: {} })
+          }
+        />
+      )}
+      {Object.entries(addresses)
+        .slice(0, MOST_FIELDS)
+        .map(([id, address], at) => (
+          <TextField
+            key={id}
+            label={only ? "New address" : `New address of ${id.slice(id.indexOf(" ") + 1)}`}
+            value={address}
+            autoFocus={at === 0}
+            onFocus={selectName}
+            onChange={(text) => setAddresses({ [id]: text })}
+          />
+        ))}
+      <div className="line" style={{ minHeight: 29 }} role="status">
+        <p className={`fill prose ${obstacle || (failure && !isUntouched) ? "bad" : "dim"}`}>
+          {isUntouched
+            ? "Type a new name, or put it in a module, as in module.name.TYPE.NAME."
+            : (failure?.message ?? obstacle?.message ?? preview?.label)}
+        </p>
+        {obstacle?.suggestion && (
+          <Button onClick={() => setAddresses(suggested(preview?.obstacles ?? []))}>Use a free name</Button>
+        )}
+      </div>
+      {preview?.notices.map((notice) => (
+        <p key={notice} className="warn prose">
+          {notice}
+        </p>
+      ))}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,47 @@
+import { type BirpcReturn, createBirpc } from "birpc";
+import { ENGINE_PORT } from "../../shared/api/desktop.ts";
+import type { Api, EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
+import { FailureError } from "../../shared/failure.ts";
+import { desktop } from "./desktop.ts";
+import { useEngine } from "./store.ts";
+
+type Connection = BirpcReturn<EngineEnd, WindowEnd>;
+
+const listener: WindowEnd = {
+  overviewChanged: (overview) => useEngine.setState({ ...overview, ready: true }),
+  progressed: (progress) => useEngine.setState({ progress }),
+};
+
+function nextPort(): Promise<MessagePort> {
+  return new Promise((resolve) => {
+    window.onmessage = ({ source, data, ports: [port] }) => {
+      if (source === window && data === ENGINE_PORT && port) resolve(port);
+    };
+    desktop.connect();
+  });
+}
+
+let connection: Promise<Connection> | undefined;
+
+export const engine = new Proxy({} as Api, {
+  get: (_, method: Method) => async (request: unknown) => {
+    const reply = await (await connection)?.call(method, request);
+    if (reply?.failure) throw new FailureError(reply.failure);
+    return reply?.value;
+  },
+});
+
+export async function connect(): Promise<void> {
+  void connection?.then((old) => old.$close(new Error("The engine stopped before it answered.")));
+  connection = nextPort().then((port) =>
+    createBirpc<EngineEnd, WindowEnd>(listener, {
+      post: (data) => port.postMessage(data),
+      on: (receive) => {
+        port.onmessage = ({ data }) => receive(data);
+      },
+      // A pull or a push takes as long as it takes.
+      timeout: -1,
+    }),
+  );
+  listener.overviewChanged(await engine.overview());
+}

@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import type { Overview, StateView } from "../../shared/api/overview.ts";
+import type { Progress } from "../../shared/api/review.ts";
+import type { StateId } from "../../shared/changes/change.ts";
+
+interface EngineStore extends Overview {
+  ready: boolean;
+  progress?: Progress;
+}
+
+export const useEngine = create<EngineStore>(() => ({
+  ready: false,
+  projects: [],
+  states: {},
+  recents: [],
+  staged: { steps: [], troubled: 0 },
+}));
+
+export const useStateView = (id: StateId | undefined): StateView | undefined =>
+  useEngine(({ states }) => (id ? states[id] : undefined));
+
+export const stateView = (id: StateId | undefined): StateView | undefined =>
+  id ? useEngine.getState().states[id] : undefined;

@@ -1,0 +1,35 @@
+import { useEffect, useState } from "react";
+import type { Requests } from "../../shared/api/requests.ts";
+import type { Method, Result } from "../../shared/api.ts";
+import { type Failure, toFailure } from "../../shared/failure.ts";
+import { engine } from "./connection.ts";
+
+export interface Query<M extends Method> {
+  /** The latest answer, which stays until the next arrives so that nothing flickers. */
+  value?: Result<M>;
+  /** The request that `value` answers. */
+  request?: Requests[M];
+  failure?: Failure;
+  pending: boolean;
+}
+
+/** Asks again whenever the request or `revision` differs. A `null` request asks nothing. */
+export function useQuery<M extends Method>(method: M, request: Requests[M] | null, revision?: string): Query<M> {
+  const key = JSON.stringify({ method, request, revision });
+  const [answer, setAnswer] = useState<Omit<Query<M>, "pending"> & { key?: string }>({});
+
+  useEffect(() => {
+    const { method, request } = JSON.parse(key) as { method: M; request: Requests[M] | null };
+    if (request === null) return;
+    let isCurrent = true;
+    engine[method](request).then(
+      (value) => isCurrent && setAnswer({ key, request, value }),
+      (error) => isCurrent && setAnswer({ key, failure: toFailure(error) }),
+    );
+    return () => {
+      isCurrent = false;
+    };
+  }, [key]);
+
+  return request === null ? { pending: false } : { ...answer, pending: answer.key !== key };
+}

@@ -1,0 +1,29 @@
+import type { StateView } from "../../shared/api/overview.ts";
+import type { Version } from "../../shared/api/requests.ts";
+import { plural } from "../../shared/words.ts";
+import { engine } from "../engine/connection.ts";
+import { desktop } from "../engine/desktop.ts";
+import { toast } from "../ui/toasts.tsx";
+
+const listed = (addresses: readonly string[]): string =>
+  addresses.slice(0, 4).join(", ") + (addresses.length > 4 ? ` and ${plural(addresses.length - 4, "other")}` : "");
+
+export async function restore(state: StateView, version: Version, addresses?: string[]): Promise<void> {
+  const { untracked } = await engine.restore({ state: state.id, version, addresses });
+  if (untracked.length > 0)
+    toast(`The restore is staged. It would stop tracking ${listed(untracked)}. The review lists each.`, "warn");
+  else toast("The restore is staged");
+}
+
+export async function revert(apply: string): Promise<void> {
+  const { leftAlone } = await engine.revert({ apply });
+  if (leftAlone.length > 0) toast(`The revert is staged. Later work is kept on ${listed(leftAlone)}.`, "warn");
+  else toast("The revert is staged");
+}
+
+export async function exportVersion(version: Version): Promise<void> {
+  const [path] = await desktop.choose({ kind: "save", name: "snapshot.tfstate" });
+  if (!path) return;
+  await engine.exportVersion({ version, path });
+  toast(`Exported to ${path}`);
+}

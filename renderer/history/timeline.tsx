@@ -1,0 +1,99 @@
+import { Ellipsis, History } from "lucide-react";
+import type { CSSProperties } from "react";
+import type { TimelineEntry } from "../../shared/api/compare.ts";
+import type { StateView } from "../../shared/api/overview.ts";
+import { openComparison } from "../compare/store.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Ago } from "../ui/ago.tsx";
+import { Empty, IconButton, Loading, TallyText } from "../ui/controls.tsx";
+import { showDialog } from "../ui/dialog.tsx";
+import { type Action, showMenu } from "../ui/menu.tsx";
+import { useVirtualRows } from "../ui/virtual.ts";
+import { exportVersion, restore, revert } from "./actions.ts";
+import { VersionsDialog } from "./versions-dialog.tsx";
+import "./history.css";
+
+function VersionRow({
+  state,
+  entries,
+  at,
+  style,
+}: {
+  state: StateView;
+  entries: TimelineEntry[];
+  at: number;
+  style: CSSProperties;
+}) {
+  const { version, title, source, time, apply } = entries[at] as TimelineEntry;
+  const previous = entries[at + 1]?.version;
+  const { value: summary, failure } = useQuery(
+    "versionSummary",
+    { version, previous },
+    version.kind === "state" ? state.revision : "",
+  );
+  const diff = (from: number, to: number) => (): void =>
+    showDialog(<VersionsDialog state={state} entries={entries} from={from} to={to} />);
+  const offered: (Action | false | "" | undefined)[] = [
+    previous && { label: "Show what changed", run: diff(at + 1, at) },
+    at > 0 && { label: "Compare with now, or restore some resources…", run: diff(at, 0) },
+    at > 0 && { label: "Restore the whole state to this", run: () => restore(state, version) },
+    at > 0 && { label: "Merge into the current state…", run: () => openComparison(state.id, version) },
+    apply && { label: "Revert this Apply", run: () => revert(apply) },
+    { label: "Export as a state file…", run: () => exportVersion(version) },
+  ];
+  const actions = offered.flatMap((action) => action || []);
+  return (
+    <li className="virtual-row version line" style={style} onContextMenu={(event) => showMenu(event, actions)}>
+      <button type="button" className="stack fill" title={title} onClick={previous ? diff(at + 1, at) : diff(at, 0)}>
+        <span className="line">
+          <span className="clip fill">{title}</span>
+          {summary?.tally && <TallyText tally={summary.tally} />}
+        </span>
+        <span className="line dim">
+          <span className="clip">
+            {summary && `serial ${summary.serial} · `}
+            {version.kind !== "state" && <Ago time={time} />}
+            {version.kind !== "state" && " · "}
+            {failure ? "unreadable" : source}
+          </span>
+        </span>
+      </button>
+      <IconButton icon={Ellipsis} label="Version actions" onClick={(event) => showMenu(event, actions)} />
+    </li>
+  );
+}
+
+export function Timeline({ state }: { state: StateView }) {
+  const { value: entries, failure } = useQuery(
+    "timeline",
+    { state: state.id },
+    `${state.revision} ${state.summary?.readAt}`,
+  );
+  const { scroller, rows, height } = useVirtualRows(entries?.length ?? 0, 50);
+  if (failure) return <Empty icon={History} title="The history cannot be read" text={failure.message} />;
+  if (!entries) return <Loading text="Reading the history" />;
+  if (entries.every(({ version }) => version.kind === "state")) {
+    return (
+      <Empty
+        icon={History}
+        title="No history yet"
+        text="Versions appear here as Statecraft writes this state or reads it from a backend, along with Terraform's own backups."
+      />
+    );
+  }
+  return (
+    <div ref={scroller} className="fill scroll">
+      <ul className="virtual" style={{ height }} aria-label="Versions">
+        {rows.map(({ index, style }) => (
+          <VersionRow
+            key={`${entries[index]?.time} ${entries[index]?.source}`}
+            state={state}
+            entries={entries}
+            at={index}
+            style={style}
+          />
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { useMemo, useState } from "react";
+import type { TimelineEntry } from "../../shared/api/compare.ts";
+import type { StateView } from "../../shared/api/overview.ts";
+import { plural } from "../../shared/words.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { ItemDiff, itemRow } from "../review/diff-item.tsx";
+import { Button, Empty, Loading, SelectField } from "../ui/controls.tsx";
+import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { PickList } from "../ui/pick-list.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { restore } from "./actions.ts";
+
+export const nameOfEntry = ({ version, title, time, source }: TimelineEntry): string =>
+  version.kind === "state" ? title : `${new Date(time).toLocaleString()} · ${title} (${source})`;
+
+export function VersionsDialog({
+  state,
+  entries,
+  ...initial
+}: {
+  state: StateView;
+  entries: TimelineEntry[];
+  from: number;
+  to: number;
+}) {
+  const [ends, setEnds] = useState(initial);
+  const [from, to] = [entries[ends.from], entries[ends.to]] as [TimelineEntry, TimelineEntry];
+  const { value: listing, failure } = useQuery("diffVersions", { state: state.id, from: from.version, to: to.version });
+  const rows = useMemo(() => listing?.items.map((item) => itemRow(item.address, item)) ?? [], [listing]);
+  const [chosen, setChosen] = useState<string[]>();
+  const picked = chosen ?? listing?.items.slice(0, 1).map(({ address }) => address) ?? [];
+  const item = listing?.items.find(({ address }) => address === picked.at(-1));
+
+  const field = (end: "from" | "to", label: string) => (
+    <SelectField
+      label={label}
+      value={String(ends[end])}
+      options={entries.map((entry, at) => [String(at), nameOfEntry(entry)])}
+      onChange={(at) => {
+        setEnds({ ...ends, [end]: Number(at) });
+        setChosen(undefined);
+      }}
+    />
+  );
+  const restoring = (addresses?: string[]) => () =>
+    reporting(() => restore(state, from.version, addresses).then(closeDialog));
+  return (
+    <Dialog title={`History of ${state.label}`} shape="wide">
+      <div className="halves">
+        {field("from", "From")}
+        {field("to", "To")}
+      </div>
+      {!listing ? (
+        failure ? (
+          <Empty text={failure.message} />
+        ) : (
+          <Loading text="Comparing" />
+        )
+      ) : rows.length === 0 ? (
+        <Empty title="No differences" text="These two versions have the same content." />
+      ) : (
+        <div className="two-columns fill">
+          <PickList label="Differences" rows={rows} picked={picked} onPick={setChosen} multiple autoFocus />
+          {item ? <ItemDiff listing={listing.id} item={item} sides={["From", "To"]} /> : <Empty />}
+        </div>
+      )}
+      <div className="bottom-bar line">
+        <span className="fill clip dim">A restore stages the “From” version as a change, for you to review.</span>
+        <Button onClick={closeDialog}>Close</Button>
+        <Button disabled={ends.from === 0} onClick={restoring()}>
+          Restore everything
+        </Button>
+        <Button look="primary" disabled={ends.from === 0 || picked.length === 0} onClick={restoring(picked)}>
+          Restore {plural(picked.length, "selected", "selected")}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,121 @@
+import { Copy, Ellipsis, MousePointerClick } from "lucide-react";
+import { useState } from "react";
+import type { StateView } from "../../shared/api/overview.ts";
+import { describeTargets, type Target, targetId } from "../../shared/state/target.ts";
+import { actionsFor, runCommand } from "../commands/actions.tsx";
+import { Json } from "../editor/lazy.tsx";
+import { useStateView } from "../engine/store.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Life } from "../history/life.tsx";
+import { usePanes } from "../panes/store.ts";
+import { MarkPill } from "../tree/mark-pill.tsx";
+import { Button, Empty, IconButton } from "../ui/controls.tsx";
+import { showMenu } from "../ui/menu.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { Values } from "../values/values.tsx";
+import { Relations } from "./relations.tsx";
+
+type Tab = "attributes" | "json" | "dependencies" | "history";
+
+export interface Subject {
+  state: StateView;
+  target: Target;
+}
+
+function JsonTab({ state, target }: Subject) {
+  const here = `${state.revision} ${targetId(target)}`;
+  const [revealedAt, setRevealedAt] = useState<string>();
+  if (revealedAt && revealedAt !== here) setRevealedAt(undefined);
+  const isRevealed = revealedAt === here;
+  const { value } = useQuery(
+    "json",
+    { state: state.id, target, form: isRevealed ? "revealed" : "masked" },
+    state.revision,
+  );
+  return (
+    <>
+      <div className="line" style={{ padding: "10px 14px 2px" }}>
+        <Button onClick={() => runCommand("editJson")}>Edit…</Button>
+        <Button onClick={() => setRevealedAt(isRevealed ? undefined : here)}>
+          {isRevealed ? "Hide secrets" : "Reveal secrets"}
+        </Button>
+      </div>
+      {value && <Json label="Instance JSON" text={value.text} />}
+    </>
+  );
+}
+
+const BulkActions = ({ text }: { text: string }) => (
+  <Empty text={text}>
+    <Button onClick={() => runCommand("moveTo")}>Move to…</Button>
+    <Button onClick={() => runCommand("forget")}>Forget</Button>
+  </Empty>
+);
+
+function Details({ state, target: asked, tab, onTab }: Subject & { tab: Tab; onTab(tab: Tab): void }) {
+  const { value, request, failure } = useQuery("inspect", { state: state.id, target: asked }, state.revision);
+  if (!value || !request) return <Empty text={failure?.message} />;
+  const subject = { state, target: request.target };
+  const dependencies = value.dependencies > 0 ? `Dependencies ${value.dependencies}` : "Dependencies";
+  const shown = value.isObject ? tab : "dependencies";
+  const tabs = value.isObject
+    ? { attributes: "Attributes", json: "JSON", dependencies, history: "History" }
+    : { dependencies };
+  return (
+    <>
+      <header className="heading line">
+        <div className="fill">
+          <h2 className="mono prose" style={{ fontWeight: 500, lineHeight: "20px" }}>
+            {value.address}
+          </h2>
+          <p className="line dim">
+            <span className="clip">{value.facts.join(" · ")}</span>
+            {value.mark && <MarkPill mark={value.mark} here={state.id} />}
+          </p>
+        </div>
+        <IconButton icon={Copy} label="Copy address" onClick={() => runCommand("copyAddress")} />
+        <IconButton
+          icon={Ellipsis}
+          label="Resource actions"
+          onClick={(event) => showMenu(event, actionsFor("Resource"))}
+        />
+      </header>
+      {subject.target.scope === "module" ? (
+        <BulkActions text="A module moves with everything inside it." />
+      ) : (
+        <Tabs<Tab> label="Inspector" tabs={tabs} selected={shown} onSelect={(next) => value.isObject && onTab(next)}>
+          {shown === "attributes" && (
+            <Values
+              request={{ state: state.id, of: subject.target }}
+              revision={state.revision}
+              whenEmpty="This instance has no attributes."
+            />
+          )}
+          {shown === "json" && <JsonTab {...subject} />}
+          {shown === "dependencies" && <Relations {...subject} />}
+          {shown === "history" && <Life {...subject} />}
+        </Tabs>
+      )}
+    </>
+  );
+}
+
+export function Inspector() {
+  const state = useStateView(usePanes(({ panes, active }) => panes[active]?.state));
+  const targets = [...(usePanes(({ panes, active }) => panes[active]?.selection)?.values() ?? [])];
+  const [tab, setTab] = useState<Tab>("attributes");
+  const [target] = targets;
+  return (
+    <aside className="pane stack" aria-label="Inspector">
+      {!state || !target ? (
+        <Empty icon={MousePointerClick} text="Select a resource to see its attributes and dependencies." />
+      ) : targets.length > 1 ? (
+        <BulkActions
+          text={`${describeTargets(targets)} selected. Drag them to another pane, a module or a workspace.`}
+        />
+      ) : (
+        <Details key={state.id} state={state} target={target} tab={tab} onTab={setTab} />
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,10 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/jetbrains-mono/wght.css";
+import "./ui/theme.css";
+import "./ui/controls.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./app/app.tsx";
+import { listenToDesktop } from "./app/listen.ts";
+
+listenToDesktop();
+createRoot(document.getElementById("root") as HTMLElement).render(<App />);

@@ -1,0 +1,136 @@
+// One box for resources in every state, the states themselves, and commands.
+import { Search } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
+import { plural } from "../../shared/words.ts";
+import { closeComparison } from "../compare/store.ts";
+import { useEngine } from "../engine/store.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { focusInPane, reveal, show, updatePane } from "../panes/store.ts";
+import { Pill, Spinner } from "../ui/controls.tsx";
+import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import type { Action } from "../ui/menu.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { indexAfterKey } from "../ui/virtual.ts";
+import "./palette.css";
+
+interface Item {
+  key: string;
+  content: ReactNode;
+  aside: ReactNode;
+  run(): unknown;
+}
+
+async function goTo(
+  { state, target }: Pick<SearchHit, "state" | "target">,
+  tab: "resources" | "outputs",
+): Promise<void> {
+  closeComparison();
+  const pane = show(state);
+  updatePane(pane, { tab });
+  if (target) await reveal(pane, target);
+  focusInPane(pane, '[role="tree"]');
+}
+
+function footnote(result: SearchResult | undefined): string {
+  if (!result) return "Type an address, an ID or a value. Start with > for commands only.";
+  const found = result.more
+    ? `The first ${result.hits.length} matches.`
+    : `${plural(result.hits.length, "match", "matches")}.`;
+  const skipped = result.skipped.length > 3 ? plural(result.skipped.length, "state") : result.skipped.join(", ");
+  return `${found} Masked values are not searched.${skipped ? ` Not read: ${skipped}.` : ""}`;
+}
+
+export function Palette({ commands }: { commands: Action[] }) {
+  const [text, setText] = useState("");
+  const [cursor, setCursor] = useState(0);
+  const states = useEngine((store) => store.states);
+  const onlyCommands = text.startsWith(">");
+  const query = text.replace(/^>/, "").trim();
+  const revisions = Object.values(states).map(({ revision }) => revision);
+  const { value: result, pending } = useQuery("search", query && !onlyCommands ? { query } : null, revisions.join());
+
+  const named = (label: string): boolean => label.toLowerCase().includes(query.toLowerCase());
+  const hits = (result?.hits ?? []).map((hit) => ({
+    key: `${hit.state} ${hit.address}`,
+    content: (
+      <>
+        <div className="mono clip">{hit.address}</div>
+        {hit.match && <div className="mono clip dim">{`${hit.match.path} = ${hit.match.text}`}</div>}
+      </>
+    ),
+    aside: <Pill>{states[hit.state]?.label}</Pill>,
+    run: () => goTo(hit, hit.target ? "resources" : "outputs"),
+  }));
+  const places = Object.values(query && !onlyCommands ? states : {})
+    .filter(({ label }) => named(label))
+    .slice(0, 5)
+    .map(({ id, label }) => ({
+      key: id,
+      content: label,
+      aside: <Pill tone="accent">state</Pill>,
+      run: () => goTo({ state: id }, "resources"),
+    }));
+  const actions = commands
+    .filter(({ label }) => named(label))
+    .map(({ label, keys, run }) => ({ key: label, content: label, aside: <kbd>{keys}</kbd>, run }));
+  const items: Item[] = [...places, ...hits, ...actions];
+
+  function choose(item: Item | undefined): void {
+    if (!item) return;
+    closeDialog();
+    void reporting(item.run);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const moved = event.key === "Home" || event.key === "End" ? undefined : indexAfterKey(event, cursor, items.length);
+    if (moved !== undefined) {
+      setCursor(moved);
+      document.getElementById(`palette-${moved}`)?.scrollIntoView({ block: "nearest" });
+    } else if (event.key === "Enter") choose(items[cursor]);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <Dialog title="Search and commands" shape="bare">
+      <div className="palette-input line">
+        {pending ? <Spinner /> : <Search className="dim" />}
+        <input
+          autoFocus
+          className="fill"
+          role="combobox"
+          aria-label="Search"
+          aria-expanded
+          aria-controls="palette-list"
+          aria-activedescendant={items[cursor] && `palette-${cursor}`}
+          placeholder="Search every state by address, ID or value"
+          value={text}
+          onChange={({ target }) => {
+            setText(target.value);
+            setCursor(0);
+          }}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <div id="palette-list" className="palette-list scroll" role="listbox" aria-label="Results">
+        {items.map((item, index) => (
+          // biome-ignore lint/a11y: the input holds the focus and handles the keys
+          <div
+            key={item.key}
+            id={`palette-${index}`}
+            className="palette-item line"
+            role="option"
+            aria-selected={index === cursor}
+            onPointerMove={() => setCursor(index)}
+            onClick={() => choose(item)}
+          >
+            <div className="fill">{item.content}</div>
+            {item.aside}
+          </div>
+        ))}
+      </div>
+      <p className="palette-foot dim clip">{footnote(result)}</p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,165 @@
+import { Columns2, Ellipsis, FilePlus2, RefreshCw, X } from "lucide-react";
+import { useEffect } from "react";
+import type { StateView } from "../../shared/api/overview.ts";
+import { CURRENT_FORMAT } from "../../shared/state/document.ts";
+import { plural } from "../../shared/words.ts";
+import { actionsFor, runCommand } from "../commands/actions.tsx";
+import { openComparison } from "../compare/store.ts";
+import { engine } from "../engine/connection.ts";
+import { useEngine, useStateView } from "../engine/store.ts";
+import { Timeline } from "../history/timeline.tsx";
+import { openReview } from "../review/review-dialog.tsx";
+import { ResourceTree } from "../tree/resource-tree.tsx";
+import { Ago } from "../ui/ago.tsx";
+import { Banner, Button, Empty, failureText, IconButton, Loading, Pill, Spinner } from "../ui/controls.tsx";
+import { showMenu } from "../ui/menu.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { Values } from "../values/values.tsx";
+import { StateFailure } from "./state-failure.tsx";
+import { activate, closePane, type Pane, showIn, updatePane, usePanes } from "./store.ts";
+
+function Subtitle({ state: { summary, remote, location } }: { state: StateView }) {
+  if (!summary) return location;
+  const facts = summary.exists ? `serial ${summary.serial} · ${plural(summary.instances, "instance")}` : "no state yet";
+  return remote ? (
+    <>
+      {facts} · read <Ago time={summary.readAt} />
+    </>
+  ) : (
+    facts
+  );
+}
+
+function Banners({ state }: { state: StateView }) {
+  const { id, summary, failure, localSides } = state;
+  return (
+    <>
+      {summary && failure && (
+        <Banner text={`${failureText(failure)}${failure.code === "refused" ? "" : "\nThis is the last good read."}`} />
+      )}
+      {summary && summary.format < CURRENT_FORMAT && (
+        <Banner text={`This state has format ${summary.format}, and is read-only until it is upgraded.`}>
+          <Button onClick={() => openReview({ kind: "upgrade", state: id })}>Upgrade…</Button>
+        </Banner>
+      )}
+      {localSides.map(({ name, path }) => (
+        <Banner key={path} text={`${name} may hold work that this state lacks.`}>
+          <Button onClick={() => openComparison(id, { kind: "file", path })}>Compare</Button>
+        </Banner>
+      ))}
+    </>
+  );
+}
+
+function Contents({ index, pane, state }: { index: number; pane: Pane; state: StateView }) {
+  const { id, summary, failure, revision } = state;
+  if (!summary)
+    return failure && !state.reading ? (
+      <StateFailure state={state} failure={failure} />
+    ) : (
+      <Loading text={`Reading ${state.label}`} />
+    );
+  const tabs = {
+    resources: "Resources",
+    outputs: summary.outputs > 0 ? `Outputs ${summary.outputs}` : "Outputs",
+    history: "History",
+  };
+  const whenEmpty = summary.exists ? (
+    <Empty title="No resources" text="This state tracks nothing. Drop resources here to move them in." />
+  ) : (
+    <Empty icon={FilePlus2} title="No state yet" text="Drop resources here to start one, or make a blank one.">
+      <Button onClick={() => openReview({ kind: "initialise", state: id })}>Initialise…</Button>
+    </Empty>
+  );
+  return (
+    <Tabs label={state.label} tabs={tabs} selected={pane.tab} onSelect={(tab) => updatePane(index, { tab })}>
+      {pane.tab === "resources" && (
+        <ResourceTree key={id} index={index} pane={pane} state={state} whenEmpty={whenEmpty} />
+      )}
+      {pane.tab === "outputs" && (
+        <Values
+          key={id}
+          request={{ state: id, of: "outputs" }}
+          revision={revision}
+          whenEmpty="This state has no outputs."
+        />
+      )}
+      {pane.tab === "history" && <Timeline key={id} state={state} />}
+    </Tabs>
+  );
+}
+
+function StateChooser({ index }: { index: number }) {
+  const states = Object.values(useEngine((store) => store.states));
+  if (states.length === 0)
+    return (
+      <Empty
+        title="No states here"
+        text="No root module with a state, and no .tfstate file, was found in this folder."
+      />
+    );
+  return (
+    <div className="empty">
+      <h3>Choose a state for this pane</h3>
+      <p>Then drag resources from one pane to the other.</p>
+      <div className="state-choices stack scroll">
+        {states.map(({ id, label }) => (
+          <button key={id} type="button" className="clip" onClick={() => showIn(index, id)}>
+            {label}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function StatePane({ index }: { index: number }) {
+  const pane = usePanes(({ panes }) => panes[index]);
+  const isSplit = usePanes(({ panes }) => panes.length > 1);
+  const isActive = usePanes(({ active }) => active === index);
+  const state = useStateView(pane?.state);
+  const unread = state && !state.summary && !state.failure && !state.reading ? state.id : undefined;
+  useEffect(() => {
+    if (unread) void reporting(() => engine.load({ state: unread }));
+  }, [unread]);
+  if (!pane) return null;
+
+  return (
+    <section
+      className={`pane stack ${isSplit && isActive ? "in-charge" : ""}`}
+      data-pane={index}
+      aria-label={state?.label ?? "Empty pane"}
+      onPointerDownCapture={() => activate(index)}
+      onFocusCapture={() => activate(index)}
+    >
+      <header className="heading line">
+        <div className="fill" title={state?.location}>
+          <div className="line">
+            <h2 className="clip">{state?.label}</h2>
+            {state?.readOnly && <Pill>read-only</Pill>}
+          </div>
+          <p className="clip dim">{state && <Subtitle state={state} />}</p>
+        </div>
+        {state?.remote &&
+          (state.reading ? (
+            <span className="icon-button">
+              <Spinner />
+            </span>
+          ) : (
+            <IconButton icon={RefreshCw} label="Refresh" onClick={() => runCommand("refresh")} />
+          ))}
+        {state && (
+          <IconButton icon={Ellipsis} label="State actions" onClick={(event) => showMenu(event, actionsFor("State"))} />
+        )}
+        {isSplit ? (
+          <IconButton icon={X} label="Close pane" onClick={() => closePane(index)} />
+        ) : (
+          <IconButton icon={Columns2} label="Open a second pane" onClick={() => runCommand("togglePane")} />
+        )}
+      </header>
+      {state && <Banners state={state} />}
+      {state ? <Contents index={index} pane={pane} state={state} /> : <StateChooser index={index} />}
+    </section>
+  );
+}

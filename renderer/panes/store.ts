@@ -1,0 +1,97 @@
+import { create } from "zustand";
+import type { StateId } from "../../shared/changes/change.ts";
+import type { Target } from "../../shared/state/target.ts";
+import { engine } from "../engine/connection.ts";
+
+export type PaneTab = "resources" | "outputs" | "history";
+
+export interface Pane {
+  state?: StateId;
+  tab: PaneTab;
+  filter: string;
+  /** Rows that are open or, while filtering, closed. */
+  toggled: string[];
+  /** By row ID. */
+  selection: ReadonlyMap<string, Target>;
+  /** A new object each time that the tree should scroll to it. */
+  cursor?: { index: number; id: string; center?: boolean };
+  anchor: number;
+}
+
+const NOTHING: Pane["selection"] = new Map();
+
+const paneFor = (state?: StateId): Pane => ({
+  state,
+  tab: "resources",
+  filter: "",
+  toggled: [],
+  selection: NOTHING,
+  anchor: 0,
+});
+
+export const usePanes = create<{ panes: Pane[]; active: number }>(() => ({ panes: [paneFor()], active: 0 }));
+
+export const paneAt = (index: number): Pane => usePanes.getState().panes[index] ?? paneFor();
+
+export const activePane = (): Pane => paneAt(usePanes.getState().active);
+
+export const updatePane = (index: number, update: Partial<Pane>): void =>
+  usePanes.setState(({ panes }) => ({
+    panes: panes.map((pane, at) => (at === index ? { ...pane, ...update } : pane)),
+  }));
+
+export const activate = (active: number): void => usePanes.setState({ active });
+
+/** The selection is dropped, so that no key acts on rows that the filter hides. */
+export const setFilter = (index: number, filter: string): void =>
+  updatePane(index, { filter, toggled: [], selection: NOTHING, cursor: undefined, anchor: 0 });
+
+export const clearSelection = (index: number): void => updatePane(index, { selection: NOTHING });
+
+export function toggleRow(index: number, id: string): void {
+  const { toggled } = paneAt(index);
+  updatePane(index, { toggled: toggled.includes(id) ? toggled.filter((other) => other !== id) : [...toggled, id] });
+}
+
+export function showIn(index: number, state: StateId | undefined): void {
+  usePanes.setState(({ panes }) => {
+    const next = [...panes];
+    next[index] = state && panes[index]?.state === state ? panes[index] : paneFor(state);
+    return { panes: next, active: index };
+  });
+}
+
+/** In the pane that has it already, or else in the active one. Returns that pane. */
+export function show(state: StateId): number {
+  const { panes, active } = usePanes.getState();
+  const holder = panes[active]?.state === state ? active : panes.findIndex((pane) => pane.state === state);
+  const index = holder === -1 ? active : holder;
+  showIn(index, state);
+  return index;
+}
+
+export const showBeside = (state: StateId): void =>
+  showIn(usePanes.getState().panes.length === 1 ? 1 : 1 - usePanes.getState().active, state);
+
+export const closePane = (index: number): void =>
+  usePanes.setState(({ panes }) => ({ panes: panes.toSpliced(index, 1), active: 0 }));
+
+/** Opens the way to a row, selects it and scrolls to it. */
+export async function reveal(index: number, target: Target, keepFilter = false): Promise<void> {
+  if (!keepFilter && paneAt(index).filter) setFilter(index, "");
+  const { state, filter, toggled } = paneAt(index);
+  const found = state ? await engine.locate({ view: { state, filter, toggled }, target }) : undefined;
+  if (!found?.row || paneAt(index).state !== state) return;
+  const { id } = found.row;
+  updatePane(index, {
+    tab: "resources",
+    toggled: found.toggled,
+    selection: new Map([[id, found.row.target]]),
+    cursor: { index: found.index, id, center: true },
+    anchor: found.index,
+  });
+}
+
+export function focusInPane(index: number, selector: string): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-pane="${index}"] ${selector}`)?.focus());
+}

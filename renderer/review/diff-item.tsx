@@ -1,0 +1,64 @@
+import type { DiffItem } from "../../shared/api/review.ts";
+import { Diff, Json } from "../editor/lazy.tsx";
+import { useQuery } from "../engine/use-query.ts";
+import { Empty, Pill, type Tone } from "../ui/controls.tsx";
+import type { ListRow } from "../ui/pick-list.tsx";
+import "./review.css";
+
+const TONES: Record<DiffItem["kind"], Tone> = {
+  added: "good",
+  arrives: "good",
+  removed: "bad",
+  leaves: "accent",
+  renamed: "accent",
+  changed: "warn",
+};
+
+export const KindPill = ({ kind }: Pick<DiffItem, "kind">) => <Pill tone={TONES[kind]}>{kind}</Pill>;
+
+export const itemRow = (id: string, { address, kind }: DiffItem): ListRow => ({
+  id,
+  render: () => (
+    <>
+      <span className="mono clip fill" title={address}>
+        {address}
+      </span>
+      <KindPill kind={kind} />
+    </>
+  ),
+});
+
+export function ItemDiff({
+  listing,
+  item,
+  sides = ["Before", "After"],
+}: {
+  listing: string;
+  item: DiffItem;
+  sides?: [string, string];
+}) {
+  const { value: pair, failure } = useQuery("itemDiff", { listing, item: item.item });
+  const isComparison = pair?.left && pair.right && pair.left !== pair.right;
+  const remarks = [item.note, pair && pair.left === pair.right && "its content does not change"].filter(Boolean);
+  return (
+    <div className="stack fill">
+      <div className="heading">
+        <h3 className="mono prose">{item.address}</h3>
+        <p className={`prose ${item.kind === "removed" ? "warn" : "dim"}`}>{[item.kind, ...remarks].join(" · ")}</p>
+      </div>
+      {isComparison && (
+        <div className="halves dim">
+          <span className="clip">{sides[0]}</span>
+          <span className="clip">{sides[1]}</span>
+        </div>
+      )}
+      {!pair ? (
+        <Empty text={failure?.message} />
+      ) : isComparison ? (
+        <Diff {...pair} />
+      ) : (
+        <Json label={item.address} text={pair.left || pair.right} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,169 @@
+// Every write goes through this: review, apply, and review again if the state moved in between.
+import { CircleCheck, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import type { Subject } from "../../shared/api/requests.ts";
+import type { Applied } from "../../shared/api/review.ts";
+import { type Failure, toFailure } from "../../shared/failure.ts";
+import { closeComparison, refreshComparison } from "../compare/store.ts";
+import { engine } from "../engine/connection.ts";
+import { useEngine } from "../engine/store.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
+import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { ReviewBody } from "./review-body.tsx";
+
+const COMPARING: Subject["kind"][] = ["merge", "push", "force-push", "pull"];
+
+function Conclusion({
+  title,
+  lines,
+  failed,
+  onClose = closeDialog,
+}: {
+  title: string;
+  lines: string[];
+  failed?: boolean;
+  onClose?(): void;
+}) {
+  return (
+    <Dialog title={title}>
+      <div className="modal-body scroll">
+        {lines.map((line, at) => (
+          <p key={line} className={`line ${at > 0 ? "dim" : ""}`} role={failed ? "alert" : undefined}>
+            {at === 0 && (failed ? <TriangleAlert className="bad" /> : <CircleCheck className="good" />)}
+            <span className="prose">{line}</span>
+          </p>
+        ))}
+      </div>
+      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
+        <Button look="primary" autoFocus onClick={onClose}>
+          {failed ? "Close" : "Done"}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function ApplyProgress() {
+  const progress = useEngine((store) => store.progress);
+  return (
+    <span className="line fill" role="status">
+      <progress aria-label="Applying" value={progress?.done ?? 0} max={progress?.total ?? 1} />
+      <span className="clip">{progress?.message}…</span>
+    </span>
+  );
+}
+
+function ReviewDialog({ subject }: { subject: Subject }) {
+  const [round, setRound] = useState(0);
+  const { value: review, failure: refusal, pending } = useQuery("review", subject, String(round));
+  const [failure, setFailure] = useState<Failure>();
+  const [isApplying, setApplying] = useState(false);
+  const [typed, setTyped] = useState("");
+  const isComparing = COMPARING.includes(subject.kind);
+
+  if (refusal && !pending) {
+    const back = (): void => {
+      closeDialog();
+      if (isComparing) void refreshComparison();
+    };
+    return <Conclusion title="Nothing was written" lines={[failureText(refusal)]} failed onClose={back} />;
+  }
+  if (!review) {
+    return (
+      <Dialog title="Review" shape="wide">
+        <Loading text="Reading the states as they are now" />
+      </Dialog>
+    );
+  }
+
+  function concluded({ lines }: Applied): void {
+    if (isComparing) closeComparison();
+    showDialog(<Conclusion title="Applied" lines={[`${review?.title}.`, ...lines]} />);
+  }
+
+  function failed(error: unknown): void {
+    const cause = toFailure(error);
+    if (cause.code === "interrupted") {
+      showDialog(<Conclusion title="The Apply was interrupted" lines={[failureText(cause)]} failed />);
+      return;
+    }
+    setFailure(cause);
+    setApplying(false);
+    if (cause.code === "changed") setRound(round + 1);
+  }
+
+  const isReady =
+    !pending &&
+    !isApplying &&
+    review.faults.length + review.troubles.length === 0 &&
+    (review.mustType ?? typed) === typed;
+  function apply(): void {
+    if (!isReady || !review) return;
+    useEngine.setState({ progress: undefined });
+    setFailure(undefined);
+    setApplying(true);
+    engine.apply({ review: review.id, typed }).then(concluded, failed);
+  }
+
+  async function settle(step: number, keep: boolean): Promise<void> {
+    await engine.settleTrouble({ step, keep });
+    if (useEngine.getState().staged.steps.length === 0) closeDialog();
+    else setRound(round + 1);
+  }
+
+  const aftermath =
+    failure?.code === "changed"
+      ? "Nothing was written. This is what would happen to it now: review it again."
+      : "Nothing was written.";
+  return (
+    <Dialog title={`Review: ${review.title}`} shape="wide" busy={isApplying}>
+      <form
+        className="stack fill"
+        onSubmit={(event) => {
+          event.preventDefault();
+          apply();
+        }}
+        onKeyDown={({ key, ctrlKey, metaKey, repeat }) => key === "Enter" && (ctrlKey || metaKey) && !repeat && apply()}
+      >
+        {failure && (
+          <Banner tone={failure.code === "changed" ? "warn" : "bad"} text={`${failureText(failure)} ${aftermath}`} />
+        )}
+        <ReviewBody
+          key={review.id}
+          review={review}
+          onSettle={({ step }, keep) => reporting(() => settle(step, keep))}
+        />
+        <div className="bottom-bar line">
+          {isApplying ? (
+            <ApplyProgress />
+          ) : (
+            <span className="fill clip dim">Each state is backed up before anything is written.</span>
+          )}
+          {review.mustType !== undefined && (
+            <label className="line">
+              <span>
+                Type <strong className="mono">{review.mustType}</strong> to confirm
+              </span>
+              <input
+                className="input mono"
+                style={{ width: 160 }}
+                value={typed}
+                onChange={({ target }) => setTyped(target.value)}
+              />
+            </label>
+          )}
+          <Button disabled={isApplying} onClick={closeDialog}>
+            Cancel
+          </Button>
+          <Button look={review.mustType === undefined ? "primary" : "danger"} type="submit" disabled={!isReady}>
+            {review.action}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+export const openReview = (subject: Subject): void => showDialog(<ReviewDialog subject={subject} />);

@@ -1,0 +1,154 @@
+import { Check, Columns2, Lock, Plus, X } from "lucide-react";
+import { useRef } from "react";
+import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
+import type { StateId } from "../../shared/changes/change.ts";
+import type { FailureCode } from "../../shared/failure.ts";
+import { formatCount } from "../../shared/words.ts";
+import { actionsFor } from "../commands/actions.tsx";
+import { closeComparison, openComparison, useCompare } from "../compare/store.ts";
+import { WorkspaceDialog } from "../dialogs/state-dialogs.tsx";
+import { useDrag, useDropTarget } from "../drag/drag.tsx";
+import { engine } from "../engine/connection.ts";
+import { useEngine, useStateView } from "../engine/store.ts";
+import { show, showBeside, usePanes } from "../panes/store.ts";
+import { IconButton, Pill, Spinner, TallyText, type Tone } from "../ui/controls.tsx";
+import { showDialog } from "../ui/dialog.tsx";
+import { showMenu } from "../ui/menu.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { pickMode } from "../ui/virtual.ts";
+import "./sidebar.css";
+
+const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
+  untrusted: ["plain", "untrusted"],
+  "cli-unclear": ["warn", "choose CLI"],
+  "cli-missing": ["warn", "no CLI"],
+  "init-required": ["warn", "needs init"],
+  refused: ["warn", "unwritable"],
+};
+
+function Condition({ state }: { state: StateView }) {
+  const { id, summary, failure, staged, reading, localSides } = state;
+  const [side] = localSides;
+  if (side && (summary || !failure)) {
+    return (
+      <button
+        type="button"
+        className="pill bad"
+        title={`Compare with ${side.name}`}
+        onClick={() => openComparison(id, { kind: "file", path: side.path })}
+      >
+        conflict
+      </button>
+    );
+  }
+  if (reading && !summary) return <Spinner />;
+  if (failure) {
+    const [tone, text] = WAITING_FOR[failure.code] ?? ["bad", "unreadable"];
+    return <Pill tone={tone}>{text}</Pill>;
+  }
+  if (staged) return <TallyText tally={staged} />;
+  return summary && <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;
+}
+
+function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) {
+  const state = useStateView(id);
+  const compared = useCompare((store) => store.state);
+  const isInPane = usePanes(({ panes }) => panes.some((pane) => pane.state === id));
+  const isReceiving = useDrag(({ spot }) => spot?.state === id && spot.pane === undefined);
+  const element = useRef<HTMLLIElement>(null);
+  useDropTarget(element, { state: id });
+
+  const open = (beside: boolean): void => {
+    closeComparison();
+    (beside ? showBeside : show)(id);
+  };
+  return (
+    <li
+      ref={element}
+      className={`workspace line ${(compared ? compared === id : isInPane) ? "shown" : ""} ${isReceiving ? "receiving" : ""}`}
+      aria-label={state?.label}
+      onContextMenu={(event) => {
+        open(false);
+        showMenu(event, actionsFor("State"));
+      }}
+    >
+      <button
+        type="button"
+        className="workspace-name line fill"
+        title={state?.location}
+        onClick={(event) => open(pickMode(event) !== "only")}
+      >
+        <span className="clip">{state?.name}</span>
+        {hasSiblings && state?.selected && (
+          <Check aria-label="selected">
+            <title>The workspace that Terraform uses</title>
+          </Check>
+        )}
+        {state?.readOnly && <Lock aria-label="read-only" />}
+      </button>
+      <IconButton className="on-hover" icon={Columns2} label="Open beside" onClick={() => open(true)} />
+      {state && <Condition state={state} />}
+    </li>
+  );
+}
+
+function Root({ root: { path, name, backend, states, failure, hasWorkspaces } }: { root: RootView }) {
+  return (
+    <div className="root">
+      <div className="root-name line" title={path}>
+        <span className="clip fill">{name}</span>
+        {hasWorkspaces && (
+          <IconButton
+            className="on-hover"
+            icon={Plus}
+            label={`New workspace in ${name}`}
+            onClick={() => showDialog(<WorkspaceDialog root={path} />)}
+          />
+        )}
+        <span className="dim">{backend}</span>
+      </div>
+      {failure && <p className="root-failure bad prose">{failure.message}</p>}
+      <ul>
+        {states.map((id) => (
+          <Workspace key={id} id={id} hasSiblings={states.length > 1} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Project({ project: { path, name, roots, files } }: { project: ProjectView }) {
+  return (
+    <>
+      <div className="project-name line" title={path}>
+        <span className="clip fill">{name}</span>
+        <IconButton
+          className="on-hover"
+          icon={X}
+          label={`Close ${name}`}
+          onClick={() => reporting(() => engine.closeProject({ path }))}
+        />
+      </div>
+      {roots.map((root) => (
+        <Root key={root.path} root={root} />
+      ))}
+      {files.length > 0 && roots.length > 0 && <div className="root-name line">State files</div>}
+      <ul>
+        {files.map((id) => (
+          <Workspace key={id} id={id} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+export function Sidebar() {
+  const projects = useEngine((store) => store.projects);
+  return (
+    <nav className="sidebar scroll" aria-label="States">
+      {projects.map((project) => (
+        <Project key={project.path} project={project} />
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,92 @@
+import { type FormEvent, type ReactNode, useState } from "react";
+import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { create } from "zustand";
+import { type Failure, toFailure } from "../../shared/failure.ts";
+import { Banner, Button, failureText, Spinner } from "./controls.tsx";
+
+export const useDialog = create<{ dialog?: ReactNode; opened: number }>(() => ({ opened: 0 }));
+
+export const showDialog = (dialog: ReactNode): void =>
+  useDialog.setState(({ opened }) => ({ dialog, opened: opened + 1 }));
+
+export const closeDialog = (): void => useDialog.setState({ dialog: undefined });
+
+export function DialogHost() {
+  const { dialog, opened } = useDialog();
+  return <div key={opened}>{dialog}</div>;
+}
+
+interface Props {
+  title: string;
+  /** A bare dialog has no heading, and closes on a click outside it. */
+  shape?: "wide" | "bare";
+  /** While set, Escape does not close it. */
+  busy?: boolean;
+  children: ReactNode;
+}
+
+export function Dialog({ title, shape, busy, children }: Props) {
+  return (
+    <ModalOverlay
+      className={`overlay ${shape ?? ""}`}
+      isOpen
+      isDismissable={shape === "bare"}
+      isKeyboardDismissDisabled={busy}
+      onOpenChange={closeDialog}
+    >
+      <Modal className="modal">
+        <AriaDialog className="stack fill" aria-label={title}>
+          {shape !== "bare" && (
+            <Heading slot="title" className="modal-title">
+              {title}
+            </Heading>
+          )}
+          {children}
+        </AriaDialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+interface FormProps extends Omit<Props, "busy"> {
+  action: string;
+  hint?: string;
+  disabled?: boolean;
+  /** The dialog closes when this succeeds, and shows the failure if not. */
+  onSubmit(): unknown;
+}
+
+export function FormDialog({ action, hint, disabled, onSubmit, children, ...props }: FormProps) {
+  const [failure, setFailure] = useState<Failure>();
+  const [busy, setBusy] = useState(false);
+
+  async function submit(event: FormEvent): Promise<void> {
+    event.preventDefault();
+    const { opened } = useDialog.getState();
+    setBusy(true);
+    try {
+      await onSubmit();
+      if (useDialog.getState().opened === opened) closeDialog();
+    } catch (error) {
+      setFailure(toFailure(error));
+      setBusy(false);
+    }
+  }
+
+  return (
+    <Dialog {...props}>
+      <form className="stack fill" onSubmit={submit} onInput={() => setFailure(undefined)}>
+        <div className={props.shape === "wide" ? "stack fill" : "modal-body scroll"}>{children}</div>
+        {failure && <Banner tone="bad" text={failureText(failure)} />}
+        <div className="bottom-bar line">
+          <span className="fill clip dim">{hint}</span>
+          {busy && <Spinner />}
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button look="primary" type="submit" disabled={disabled || busy}>
+            {action}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,63 @@
+// The typed contract between the window and the engine.
+import type { Inspection, MovePreview, Relations, Row, SearchResult, ValueView } from "./api/browse.ts";
+import type { Comparison, Life, Listing, TimelineEntry, VersionSummary } from "./api/compare.ts";
+import type { Overview } from "./api/overview.ts";
+import type { Requests } from "./api/requests.ts";
+import type { Applied, Progress, Review, TextPair } from "./api/review.ts";
+import type { StateId } from "./changes/change.ts";
+import type { Failure } from "./failure.ts";
+
+/** Requests that are not named here return nothing; their effect shows in the overview. */
+interface Results {
+  overview: Overview;
+  open: { show?: StateId };
+  openSample: { show?: StateId };
+  createWorkspace: { show?: StateId };
+  rows: { total: number; rows: Row[] };
+  locate: { index: number; row?: Row; toggled: string[] };
+  inspect: Inspection;
+  values: ValueView[];
+  revealValue: ValueView;
+  valueText: string;
+  /** `basis` tells which version of the object an edit started from. */
+  json: { text: string; basis: string };
+  relations: Relations;
+  providers: { source: string; resources: number }[];
+  search: SearchResult;
+  previewMove: MovePreview;
+  stageMove: MovePreview;
+  review: Review;
+  itemDiff: TextPair;
+  apply: Applied;
+  compare: Comparison;
+  comparison: Comparison;
+  chooseAncestor: Comparison;
+  decide: Comparison;
+  entryDiff: TextPair;
+  entryJson: string;
+  wholeDiff: TextPair;
+  archiveLocal: string;
+  timeline: TimelineEntry[];
+  versionSummary: VersionSummary;
+  diffVersions: Listing;
+  follow: Life;
+  restore: { untracked: string[] };
+  revert: { leftAlone: string[] };
+}
+
+export type Method = keyof Requests;
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler with no result returns void
+export type Result<M extends Method> = M extends keyof Results ? Results[M] : void;
+
+export type Api = { [M in Method]: (request: Requests[M]) => Promise<Result<M>> };
+
+export type Reply = { value: unknown; failure?: undefined } | { failure: Failure };
+
+export interface EngineEnd {
+  call(method: Method, request: unknown): Promise<Reply>;
+}
+
+export interface WindowEnd {
+  overviewChanged(overview: Overview): void;
+  progressed(progress: Progress): void;
+}

@@ -1,0 +1,88 @@
+// What is open and how it stands. The engine sends all of it whenever any of it changes.
+import type { StateId } from "../changes/change.ts";
+import type { Failure } from "../failure.ts";
+
+export type CliKind = "terraform" | "tofu";
+
+export interface Tally {
+  added: number;
+  changed: number;
+  removed: number;
+}
+
+export interface StateSummary {
+  exists: boolean;
+  format: number;
+  serial: number;
+  instances: number;
+  outputs: number;
+  readAt: number;
+}
+
+export interface LocalSide {
+  name: string;
+  path: string;
+}
+
+export interface StateView {
+  id: StateId;
+  /** `network / prod`, or a file's name. */
+  label: string;
+  /** The workspace's or the file's name. */
+  name: string;
+  location: string;
+  project: string;
+  root?: string;
+  remote: boolean;
+  /** The workspace that Terraform would use. */
+  selected: boolean;
+  deletable: boolean;
+  readOnly: boolean;
+  reading: boolean;
+  /** Differs whenever the rows might. */
+  revision: string;
+  /** Of the last good read, which stays on show if a later one fails. */
+  summary?: StateSummary;
+  failure?: Failure;
+  localSides: LocalSide[];
+  staged?: Tally;
+}
+
+export interface RootView {
+  path: string;
+  name: string;
+  backend: string;
+  hasWorkspaces: boolean;
+  states: StateId[];
+  failure?: Failure;
+}
+
+export interface ProjectView {
+  path: string;
+  name: string;
+  roots: RootView[];
+  files: StateId[];
+}
+
+export interface StagedView {
+  steps: string[];
+  redo?: string;
+  troubled: number;
+}
+
+export interface InterruptedView {
+  journal: string;
+  title: string;
+  time: number;
+  states: string[];
+}
+
+export interface Overview {
+  projects: ProjectView[];
+  states: Record<StateId, StateView>;
+  recents: string[];
+  staged: StagedView;
+  interrupted?: InterruptedView;
+  /** About the data folder, such as a key that is unavailable. */
+  warning?: string;
+}

@@ -1,0 +1,117 @@
+// What the window may ask. The engine checks every request against these.
+import { z } from "zod";
+
+const text = z.string();
+const path = z.string().min(1);
+const index = z.number().int().nonnegative();
+const state = z.string().min(1);
+
+const resource = { module: text, mode: z.enum(["managed", "data"]), type: text, name: text };
+const key = z.union([z.number(), text]).optional();
+const target = z.discriminatedUnion("scope", [
+  z.object({ scope: z.literal("module"), module: path }),
+  z.object({ scope: z.literal("resource"), ...resource }),
+  z.object({ scope: z.literal("instance"), ...resource, key }),
+  z.object({ scope: z.literal("object"), ...resource, key, deposed: text.optional() }),
+]);
+const selection = { state, targets: z.array(target).min(1) };
+const one = { state, target };
+
+const treeView = z.object({ state, filter: text, toggled: z.array(text) });
+const valuesOf = { state, of: z.union([target, z.literal("outputs")]) };
+const side = z.enum(["local", "remote"]);
+
+const move = z.object({
+  ...selection,
+  toState: state,
+  /** Empty for the root module. Absent, addresses stay as they are. */
+  module: text.optional(),
+  /** Typed addresses, by target ID. */
+  addresses: z.record(text, text).optional(),
+});
+
+const version = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("file"), path }),
+  z.object({ kind: z.literal("snapshot"), id: z.string().regex(/^[0-9a-f]{40}$/) }),
+  z.object({ kind: z.literal("state"), id: state }),
+]);
+
+const subject = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["staged", "merge", "push", "force-push", "pull"]) }),
+  z.object({ kind: z.enum(["upgrade", "initialise", "delete"]), state }),
+  z.object({ kind: z.enum(["finish", "roll-back"]), journal: text }),
+]);
+
+const decision = z.discriminatedUnion("choice", [
+  z.object({ choice: z.enum(["local", "remote", "suggested", "undecided"]) }),
+  z.object({ choice: z.literal("both"), renamed: side, address: text }),
+  z.object({ choice: z.literal("edited"), from: side, json: text }),
+]);
+
+const nothing = z.void();
+
+export const requests = {
+  overview: nothing,
+  open: z.object({ paths: z.array(path) }),
+  openSample: nothing,
+  closeProject: z.object({ path }),
+  rescan: nothing,
+  trust: z.object({ path }),
+  chooseCli: z.object({ root: path, cli: z.enum(["terraform", "tofu"]) }),
+  initRoot: z.object({ root: path }),
+  createWorkspace: z.object({ root: path, name: text }),
+  selectWorkspace: z.object({ state }),
+  load: z.object({ state, again: z.boolean().optional() }),
+  setReadOnly: z.object({ state, readOnly: z.boolean() }),
+
+  rows: z.object({ view: treeView, start: index, end: index }),
+  locate: z.object({ view: treeView, target }),
+  inspect: z.object(one),
+  values: z.object(valuesOf),
+  revealValue: z.object({ ...valuesOf, path: z.array(text) }),
+  valueText: z.object({ ...valuesOf, path: z.array(text) }),
+  json: z.object({ ...one, form: z.enum(["masked", "revealed", "editable"]) }),
+  relations: z.object(one),
+  providers: z.object({ state }),
+  search: z.object({ query: text }),
+
+  previewMove: move,
+  stageMove: move,
+  stageForget: z.object(selection),
+  stageTaint: z.object({ ...selection, tainted: z.boolean() }),
+  stageProvider: z.object({ state, from: text, to: text }),
+  stageEdit: z.object({ ...one, json: text, basis: text }),
+  undo: nothing,
+  redo: nothing,
+  discard: nothing,
+  settleTrouble: z.object({ step: index, keep: z.boolean() }),
+
+  review: subject,
+  itemDiff: z.object({ listing: text, item: index }),
+  apply: z.object({ review: text, typed: text.optional() }),
+
+  compare: z.object({ state, local: version }),
+  comparison: nothing,
+  closeComparison: nothing,
+  chooseAncestor: z.object({ ancestor: z.union([version, z.enum(["current", "none"])]), proven: z.boolean() }),
+  entryDiff: z.object({ entry: text, left: z.enum(["local", "ancestor"]), right: side }),
+  entryJson: z.object({ entry: text, from: side }),
+  wholeDiff: nothing,
+  decide: z.object({ entries: z.array(text), decision }),
+  archiveLocal: nothing,
+
+  timeline: z.object({ state }),
+  versionSummary: z.object({ version, previous: version.optional() }),
+  diffVersions: z.object({ state, from: version, to: version }),
+  follow: z.object(one),
+  exportVersion: z.object({ version, path }),
+  restore: z.object({ state, version, addresses: z.array(text).optional() }),
+  revert: z.object({ apply: z.string().regex(/^[0-9a-f]{40}$/) }),
+};
+
+export type Requests = { [Name in keyof typeof requests]: z.infer<(typeof requests)[Name]> };
+export type TreeView = z.infer<typeof treeView>;
+export type MoveRequest = z.infer<typeof move>;
+export type Version = z.infer<typeof version>;
+export type Subject = z.infer<typeof subject>;
+export type DecisionRequest = z.infer<typeof decision>;

@@ -1,0 +1,142 @@
+// A state while changes are replayed on it. Only the resources that they touch are opened.
+import type { Slice } from "../json/slice.ts";
+import { getOrCreate } from "../memo.ts";
+import { formatKey, formatResource, isWithinModule, type ResourceAddress } from "../state/address.ts";
+import type { StateObject } from "../state/content.ts";
+import { type Instance, type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
+import { withProvider } from "../state/instance.ts";
+import { compareInFile, compareInstances, insertSorted } from "../state/order.ts";
+import { providerKey } from "../state/provider.ts";
+import { addressOf, type Target } from "../state/target.ts";
+import type { StateId } from "./change.ts";
+
+export interface Located extends StateObject {
+  state: StateId;
+}
+
+export interface DraftObject {
+  instance: Instance;
+  /** Where it stood before the changeset, unless the changeset added it. */
+  origin?: Located;
+  /** The provider that it gave up by joining another resource. */
+  formerProvider?: string;
+}
+
+export interface DraftResource {
+  /** Its `instances` are out of date until the draft is finished. */
+  header: Resource;
+  /** Current and deposed objects, by printed key. */
+  objects: Map<string, DraftObject[]>;
+}
+
+export interface Draft {
+  state: StateId;
+  base: StateDocument;
+  /** By address; `undefined` where a resource is gone. */
+  opened: Map<string, DraftResource | undefined>;
+  outputs?: Map<string, Slice>;
+  replacement?: StateDocument;
+}
+
+export function openResource(draft: Draft, address: string): DraftResource | undefined {
+  const { state, base, opened } = draft;
+  const resource = resourcesByAddress(base.resources).get(address);
+  if (opened.has(address) || !resource) return opened.get(address);
+  const objects = new Map<string, DraftObject[]>();
+  for (const instance of resource.instances) {
+    getOrCreate(objects, formatKey(instance.key), () => []).push({ instance, origin: { state, resource, instance } });
+  }
+  opened.set(address, { header: resource, objects });
+  return opened.get(address);
+}
+
+export function createResource(
+  draft: Draft,
+  at: ResourceAddress,
+  like: Pick<Resource, "provider" | "stored">,
+): DraftResource {
+  const header = {
+    ...addressOf(at),
+    address: formatResource(at),
+    provider: like.provider,
+    stored: like.stored,
+    instances: [],
+  };
+  const resource = { header, objects: new Map() };
+  draft.opened.set(header.address, resource);
+  return resource;
+}
+
+/** Emptied instances and resources vanish, as they do in Terraform. */
+export function setObjects(draft: Draft, resource: DraftResource, key: string, objects: DraftObject[]): void {
+  if (objects.length > 0) resource.objects.set(key, objects);
+  else resource.objects.delete(key);
+  if (resource.objects.size === 0) draft.opened.set(resource.header.address, undefined);
+}
+
+export function headersOf({ base, opened }: Draft): Resource[] {
+  const headers =
+    opened.size === 0 ? [...base.resources] : base.resources.filter(({ address }) => !opened.has(address));
+  for (const resource of opened.values()) if (resource) headers.push(resource.header);
+  return headers;
+}
+
+export function resourcesIn(draft: Draft, target: Target): DraftResource[] {
+  const addresses =
+    target.scope === "module"
+      ? headersOf(draft)
+          .filter(({ module }) => isWithinModule(module, target.module))
+          .map(({ address }) => address)
+      : [formatResource(target)];
+  return addresses.flatMap((address) => openResource(draft, address) ?? []);
+}
+
+export const objectsOf = (resource: DraftResource): DraftObject[] => [...resource.objects.values()].flat();
+
+export function objectsIn(draft: Draft, target: Target): StateObject[] {
+  return resourcesIn(draft, target).flatMap((resource) => {
+    const isWhole = target.scope === "module" || target.scope === "resource";
+    return (isWhole ? objectsOf(resource) : (resource.objects.get(formatKey(target.key)) ?? []))
+      .filter(({ instance }) => target.scope !== "object" || instance.deposed === target.deposed)
+      .map(({ instance }) => ({ resource: resource.header, instance }));
+  });
+}
+
+export interface FinishedResource {
+  resource: Resource;
+  objects: DraftObject[];
+}
+
+export function finishResource(draftResource: DraftResource): FinishedResource {
+  const { header } = draftResource;
+  let objects = objectsOf(draftResource);
+  // OpenTofu names the provider on every instance once one has a provider key, and otherwise on none.
+  const perInstance = objects.some(({ instance }) => providerKey(instance.provider));
+  objects = objects.map((object) => {
+    const provider = perInstance ? header.provider + providerKey(object.instance.provider) : undefined;
+    return provider === object.instance.provider
+      ? object
+      : { ...object, instance: withProvider(object.instance, provider) };
+  });
+  const untouched =
+    objects.length === header.instances.length &&
+    objects.every(({ instance }, at) => instance === header.instances[at]);
+  if (untouched) return { resource: header, objects };
+  objects.sort((a, b) => compareInstances(a.instance, b.instance));
+  return { resource: { ...header, instances: objects.map(({ instance }) => instance) }, objects };
+}
+
+export function finishDraft(draft: Draft): { document: StateDocument; finished: FinishedResource[] } {
+  const { base, opened } = draft;
+  const finished = [...opened.values()].flatMap((resource) => (resource ? [finishResource(resource)] : []));
+  const byAddress = new Map(finished.map(({ resource }) => [resource.address, resource]));
+  const kept: Resource[] = [];
+  for (const resource of base.resources) {
+    const current = opened.has(resource.address) ? byAddress.get(resource.address) : resource;
+    if (current) kept.push(current);
+  }
+  const inBase = resourcesByAddress(base.resources);
+  const added = [...byAddress.values()].filter(({ address }) => !inBase.has(address));
+  const resources = opened.size === 0 ? base.resources : insertSorted(kept, added, compareInFile);
+  return { document: { ...base, resources, outputs: draft.outputs ?? base.outputs }, finished };
+}

@@ -1,0 +1,87 @@
+// What a replay amounts to: the resulting documents, and what became of each object.
+import type { Slice } from "../json/slice.ts";
+import { diffObjects, diffOutputs } from "../reconcile/diff.ts";
+import { sameObject } from "../state/content.ts";
+import { type Instance, resourcesByAddress, type StateDocument } from "../state/document.ts";
+import type { StateId } from "./change.ts";
+import { finishDraft, type Located } from "./draft.ts";
+import type { Replay } from "./replay.ts";
+
+export type Effect =
+  | { kind: "added"; before?: undefined; after: Located; formerProvider?: string }
+  | { kind: "removed"; before: Located; after?: undefined; formerProvider?: undefined }
+  | { kind: "changed" | "moved"; before: Located; after: Located; formerProvider?: string };
+
+export interface OutputEffect {
+  state: StateId;
+  name: string;
+  before: Slice | undefined;
+  after: Slice | undefined;
+}
+
+export interface Outcome {
+  /** Of the states that end up different. */
+  documents: Map<StateId, StateDocument>;
+  effects: Effect[];
+  outputEffects: OutputEffect[];
+}
+
+const samePlace = (a: Located, b: Located): boolean =>
+  a.state === b.state && a.resource.address === b.resource.address && a.instance.key === b.instance.key;
+
+export function effectsOfReplacing(state: StateId, base: StateDocument, replacement: StateDocument): Effect[] {
+  return diffObjects(base, replacement).map(({ before, after }): Effect => {
+    if (before && after) return { kind: "changed", before: { state, ...before }, after: { state, ...after } };
+    if (before) return { kind: "removed", before: { state, ...before } };
+    return { kind: "added", after: { state, ...(after as NonNullable<typeof after>) } };
+  });
+}
+
+export function outcomeOf({ drafts }: Replay): Outcome {
+  const documents = new Map<StateId, StateDocument>();
+  const altered = new Set<StateId>();
+  const survivors = new Set<Instance>();
+  let effects: Effect[] = [];
+
+  for (const draft of drafts.values()) {
+    const { state, base, replacement } = draft;
+    if (replacement) {
+      documents.set(state, replacement);
+      altered.add(state);
+      effects = effects.concat(effectsOfReplacing(state, base, replacement));
+      continue;
+    }
+    const { document, finished } = finishDraft(draft);
+    documents.set(state, document);
+    // Resources without instances come and go without any effect on an object.
+    if (document.resources.length !== base.resources.length) altered.add(state);
+    for (const { resource, objects } of finished) {
+      if (objects.length === 0 && resource !== resourcesByAddress(base.resources).get(resource.address))
+        altered.add(state);
+      for (const { instance, origin: before, formerProvider } of objects) {
+        const after = { state, resource, instance };
+        if (before) survivors.add(before.instance);
+        if (!before) effects.push({ kind: "added", after, formerProvider });
+        else if (!samePlace(before, after)) effects.push({ kind: "moved", before, after, formerProvider });
+        else if (!sameObject(before, after)) effects.push({ kind: "changed", before, after, formerProvider });
+      }
+    }
+  }
+
+  const outputEffects: OutputEffect[] = [];
+  for (const { state, base, opened } of drafts.values()) {
+    for (const address of opened.keys()) {
+      const resource = resourcesByAddress(base.resources).get(address);
+      for (const instance of resource?.instances ?? []) {
+        if (resource && !survivors.has(instance))
+          effects.push({ kind: "removed", before: { state, resource, instance } });
+      }
+    }
+    for (const difference of diffOutputs(base, documents.get(state) ?? base))
+      outputEffects.push({ state, ...difference });
+  }
+
+  for (const { before, after } of effects) for (const side of [before, after]) if (side) altered.add(side.state);
+  for (const { state } of outputEffects) altered.add(state);
+  return { documents: new Map([...documents].filter(([state]) => altered.has(state))), effects, outputEffects };
+}

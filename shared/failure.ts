@@ -1,0 +1,51 @@
+export type FailureCode =
+  /** Input that is not, or not wholly, a state. */
+  | "unreadable"
+  | "not-found"
+  | "bad-request"
+  /** A change or write that the rules forbid. */
+  | "refused"
+  | "occupied"
+  | "locked"
+  /** The store no longer holds what was reviewed. */
+  | "changed"
+  | "interrupted"
+  | "untrusted"
+  | "cli-unclear"
+  | "cli-missing"
+  | "init-required"
+  | "cli-failed"
+  | "key-unavailable"
+  | "system";
+
+export interface LockHolder {
+  id?: string;
+  who?: string;
+  operation?: string;
+  created?: string;
+}
+
+/** The one shape in which errors reach the window and the command line. */
+export interface Failure {
+  code: FailureCode;
+  message: string;
+  lock?: LockHolder;
+}
+
+export class FailureError extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}
+
+export function fail(code: FailureCode, message: string, lock?: LockHolder): never {
+  throw new FailureError(lock ? { code, message, lock } : { code, message });
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof FailureError) return error.failure;
+  return { code: "system", message: error instanceof Error ? error.message : String(error) };
+}

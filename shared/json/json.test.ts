@@ -1,0 +1,64 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { FailureError } from "../failure.ts";
+import { INDENTED, ONE_LINE, respace } from "./layout.ts";
+import { MAX_NESTING } from "./scanner.ts";
+import { decode, encode } from "./text.ts";
+import { canonical, parseTree } from "./tree.ts";
+
+function accepts(parse, text) {
+  try {
+    parse(text);
+    return true;
+  } catch (error) {
+    expect(error instanceof SyntaxError || error instanceof FailureError).toBe(true);
+    return false;
+  }
+}
+
+test("the scanner accepts exactly what JSON.parse accepts, on damaged JSON too", () => {
+  const damage = fc.record({
+    at: fc.nat(),
+    cut: fc.nat(2),
+    insert: fc.constantFrom("", ...'{}[]",:\\0-.eE+tnu \n\t\0é'),
+  });
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.nat(2), fc.array(damage, { maxLength: 2 }), (value, indent, damages) => {
+      let text = JSON.stringify(value, null, indent);
+      for (const { at, cut, insert } of damages)
+        text = text.slice(0, at % (text.length + 1)) + insert + text.slice((at % (text.length + 1)) + cut);
+      expect(accepts((json) => parseTree(encode(json)), text)).toBe(accepts(JSON.parse, text));
+    }),
+    { numRuns: 5000 },
+  );
+});
+
+test("a tree has the value that JSON.parse gives", () => {
+  fc.assert(
+    fc.property(fc.jsonValue({ stringUnit: "binary" }), (value) => {
+      const text = JSON.stringify(value);
+      expect(JSON.parse(canonical(parseTree(encode(text))))).toEqual(JSON.parse(text));
+    }),
+  );
+});
+
+test("respacing gives the layouts that Go and JavaScript write", () => {
+  fc.assert(
+    fc.property(fc.jsonValue(), (value) => {
+      const source = encode(JSON.stringify(value, null, "\t"));
+      expect(decode(respace(source, INDENTED, 0))).toBe(JSON.stringify(value, null, 2));
+      expect(decode(respace(source, ONE_LINE, 0))).toBe(JSON.stringify(value));
+    }),
+  );
+});
+
+test("respacing keeps the spelling of numbers and escapes", () => {
+  const text = '{"10":1.50,"9":[1E3,12345678901234567890123456789,"\\/\\u003c"]}';
+  expect(decode(respace(respace(encode(text), INDENTED, 0), ONE_LINE, 0))).toBe(text);
+});
+
+test("nesting is refused just past its limit", () => {
+  const nested = (depth) => encode(`${"[".repeat(depth)}1${"]".repeat(depth)}`);
+  expect(parseTree(nested(MAX_NESTING)).kind).toBe("array");
+  expect(() => parseTree(nested(MAX_NESTING + 1))).toThrow("more than 500 levels");
+});

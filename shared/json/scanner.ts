@@ -1,0 +1,153 @@
+// A validating JSON scanner over UTF-8 bytes. It finds where values end and builds nothing.
+import { fail } from "../failure.ts";
+
+export const QUOTE = 0x22;
+export const BACKSLASH = 0x5c;
+export const COMMA = 0x2c;
+export const COLON = 0x3a;
+export const OPEN_OBJECT = 0x7b;
+export const CLOSE_OBJECT = 0x7d;
+export const OPEN_ARRAY = 0x5b;
+export const CLOSE_ARRAY = 0x5d;
+export const SPACE = 0x20;
+export const LINE_FEED = 0x0a;
+
+export const MAX_NESTING = 500;
+
+export function placeOf(bytes: Uint8Array, at: number): string {
+  let line = 1;
+  let lineStart = 0;
+  for (let next = bytes.indexOf(LINE_FEED); next !== -1 && next < at; next = bytes.indexOf(LINE_FEED, next + 1)) {
+    line++;
+    lineStart = next + 1;
+  }
+  return `line ${line}, column ${at - lineStart + 1}`;
+}
+
+/** Never quotes the text, which may be a secret. */
+export function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
+  const place = placeOf(bytes, Math.min(at, bytes.length));
+  if (at >= bytes.length) fail("unreadable", `The JSON is cut off: it ends at ${place}, before it is complete.`);
+  if (bytes[at] === 0) fail("unreadable", `The JSON holds NUL bytes from ${place}.`);
+  if (bytes[at] === 0x3c && bytes[at + 6] === 0x3c) fail("unreadable", `There is a git conflict marker at ${place}.`);
+  fail("unreadable", `The JSON is invalid at ${place}: expected ${expected}.`);
+}
+
+export function skipSpace(bytes: Uint8Array, from: number): number {
+  let at = from;
+  for (const end = bytes.length; at < end; at++) {
+    const byte = bytes[at];
+    if (byte !== SPACE && byte !== LINE_FEED && byte !== 0x0d && byte !== 0x09) break;
+  }
+  return at;
+}
+
+function byteClass(characters: string): Uint8Array {
+  const table = new Uint8Array(256);
+  for (const character of characters) table[character.charCodeAt(0)] = 1;
+  return table;
+}
+
+const ESCAPES = byteClass('"\\/bfnrt');
+const HEX = byteClass("0123456789abcdefABCDEF");
+const DIGITS = byteClass("0123456789");
+
+function skipEscape(bytes: Uint8Array, backslash: number): number {
+  if (ESCAPES[bytes[backslash + 1] as number]) return backslash + 2;
+  if (bytes[backslash + 1] !== 0x75) syntaxError(bytes, backslash + 1, "an escape such as \\n or \\\\");
+  for (let at = backslash + 2; at < backslash + 6; at++) {
+    if (!HEX[bytes[at] as number]) syntaxError(bytes, at, "four hexadecimal digits");
+  }
+  return backslash + 6;
+}
+
+export function skipString(bytes: Uint8Array, start: number): number {
+  if (bytes[start] !== QUOTE) syntaxError(bytes, start, "a quoted name");
+  let at = start + 1;
+  for (;;) {
+    const byte = bytes[at] as number;
+    if (byte === QUOTE) return at + 1;
+    if (byte === BACKSLASH) at = skipEscape(bytes, at);
+    else if (byte >= SPACE) at++;
+    else syntaxError(bytes, at, "a closing quote");
+  }
+}
+
+function skipDigits(bytes: Uint8Array, start: number): number {
+  let at = start;
+  while (DIGITS[bytes[at] as number]) at++;
+  return at > start ? at : syntaxError(bytes, at, "a value");
+}
+
+function skipNumber(bytes: Uint8Array, start: number): number {
+  let at = bytes[start] === 0x2d ? start + 1 : start;
+  at = bytes[at] === 0x30 ? at + 1 : skipDigits(bytes, at);
+  if (bytes[at] === 0x2e) at = skipDigits(bytes, at + 1);
+  if (bytes[at] !== 0x65 && bytes[at] !== 0x45) return at;
+  return skipDigits(bytes, bytes[at + 1] === 0x2b || bytes[at + 1] === 0x2d ? at + 2 : at + 1);
+}
+
+function skipWord(bytes: Uint8Array, start: number, word: string): number {
+  for (let index = 1; index < word.length; index++) {
+    if (bytes[start + index] !== word.charCodeAt(index)) syntaxError(bytes, start + index, word);
+  }
+  return start + word.length;
+}
+
+/** From just after a member's name to the start of its value. */
+export function skipColon(bytes: Uint8Array, from: number): number {
+  const at = bytes[from] === COLON ? from : skipSpace(bytes, from);
+  return bytes[at] === COLON ? skipSpace(bytes, at + 1) : syntaxError(bytes, at, "a colon");
+}
+
+export function expectedSeparator(bytes: Uint8Array, at: number, closer: number): never {
+  syntaxError(bytes, at, `a comma or ${String.fromCharCode(closer)}`);
+}
+
+const closers = new Uint8Array(MAX_NESTING);
+
+/** Returns the offset just past the value at `start`. */
+export function skipValue(bytes: Uint8Array, start: number): number {
+  let at = start;
+  let depth = 0;
+  for (;;) {
+    const byte = bytes[at];
+    if (byte === QUOTE) at = skipString(bytes, at);
+    else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+      // In ASCII each closing bracket is two after its opening one.
+      const closer = byte + 2;
+      at = skipSpace(bytes, at + 1);
+      if (bytes[at] !== closer) {
+        if (depth === MAX_NESTING) {
+          fail("unreadable", `Values nest more than ${MAX_NESTING} levels deep at ${placeOf(bytes, at)}.`);
+        }
+        closers[depth++] = closer;
+        if (byte === OPEN_OBJECT) at = skipColon(bytes, skipString(bytes, at));
+        continue;
+      }
+      at++;
+    } else if (byte === 0x6e) at = skipWord(bytes, at, "null");
+    else if (byte === 0x74) at = skipWord(bytes, at, "true");
+    else if (byte === 0x66) at = skipWord(bytes, at, "false");
+    else at = skipNumber(bytes, at);
+
+    for (;;) {
+      if (depth === 0) return at;
+      const closer = closers[depth - 1] as number;
+      if (bytes[at] !== COMMA) at = skipSpace(bytes, at);
+      if (bytes[at] === COMMA) {
+        at = skipSpace(bytes, at + 1);
+        if (closer === CLOSE_OBJECT) at = skipColon(bytes, skipString(bytes, at));
+        break;
+      }
+      if (bytes[at] !== closer) expectedSeparator(bytes, at, closer);
+      at++;
+      depth--;
+    }
+  }
+}
+
+export function expectEnd(bytes: Uint8Array, from: number): void {
+  const at = skipSpace(bytes, from);
+  if (at < bytes.length) fail("unreadable", `More text follows the end of the JSON, from ${placeOf(bytes, at)}.`);
+}

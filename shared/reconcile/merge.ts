@@ -1,0 +1,103 @@
+// The three-way merge. An entry states a difference and never changes; what the user decides is a separate value.
+import type { Slice } from "../json/slice.ts";
+import {
+  areTwoObjects,
+  providerOf,
+  type StateObject,
+  sameObject,
+  sameOutput,
+  sliceFingerprint,
+} from "../state/content.ts";
+import type { Content } from "../state/document.ts";
+import { settled } from "../state/instance.ts";
+import { compareText } from "../state/order.ts";
+import { diffOutputs } from "./diff.ts";
+import { addressOfObject, type Track, trackObjects } from "./tracks.ts";
+
+export type Side = "local" | "remote";
+
+export interface Ancestor {
+  content: Content;
+  /** Otherwise it is a guess from lineage and serial, and may really date from after the fork. */
+  proven: boolean;
+}
+
+export type OneSided = "only" | "added" | "removed" | "changed" | "renamed";
+export type Conflict = "both-changed" | "changed-removed" | "two-objects" | "two-addresses";
+
+/** Which side each half of an object comes from: one side may have renamed it while the other changed it. */
+export interface Blend {
+  address: Side;
+  content: Side;
+}
+
+type Judgement =
+  | { kind: OneSided; side: Side; blend: Blend; needsConfirming: boolean }
+  | { kind: Conflict; side?: undefined; blend?: undefined; needsConfirming: true };
+
+export type MergeEntry = Judgement & {
+  /** Covers both sides' content, so a decision lapses exactly when what it was about changes. */
+  id: string;
+  address: string;
+} & ({ objects: Track; outputs?: undefined } | { objects?: undefined; outputs: Track<Slice>; name: string });
+
+const otherSide = (side: Side): Side => (side === "local" ? "remote" : "local");
+const wholly = (side: Side): Blend => ({ address: side, content: side });
+const conflict = (kind: Conflict): Judgement => ({ kind, needsConfirming: true });
+
+interface Comparison<T> {
+  sameContent(a: T, b: T): boolean;
+  sameAddress(a: T, b: T): boolean;
+  areTwoObjects(a: T, b: T): boolean;
+}
+
+function judge<T>(track: Track<T>, how: Comparison<T>, known: Ancestor | undefined): Judgement {
+  const { local, remote, ancestor } = track;
+  const needsConfirming = !known?.proven;
+  if (!local || !remote) {
+    const holder = local ? "local" : "remote";
+    const held = track[holder] as T;
+    if (!ancestor)
+      return { kind: known ? "added" : "only", side: holder, blend: wholly(holder), needsConfirming: false };
+    if (!how.sameContent(held, ancestor) || !how.sameAddress(held, ancestor)) return conflict("changed-removed");
+    return { kind: "removed", side: otherSide(holder), blend: wholly(otherSide(holder)), needsConfirming };
+  }
+
+  const changer = (same: (a: T, b: T) => boolean): Side | "neither" | "both" => {
+    if (same(local, remote)) return "neither";
+    if (ancestor && same(remote, ancestor)) return "local";
+    return ancestor && same(local, ancestor) ? "remote" : "both";
+  };
+  const content = changer(how.sameContent);
+  const address = changer(how.sameAddress);
+  if (address === "both") return conflict("two-addresses");
+  if (content === "both") return conflict(how.areTwoObjects(local, remote) ? "two-objects" : "both-changed");
+  const side = address !== "neither" ? address : content === "local" ? "local" : "remote";
+  const blend = { address: side, content: content === "neither" ? side : content };
+  return { kind: address === "neither" ? "changed" : "renamed", side, blend, needsConfirming };
+}
+
+const OBJECTS: Comparison<StateObject> = {
+  sameContent: sameObject,
+  sameAddress: (a, b) => addressOfObject(a) === addressOfObject(b),
+  areTwoObjects,
+};
+const OUTPUTS: Comparison<Slice> = { sameContent: sameOutput, sameAddress: () => true, areTwoObjects: () => false };
+
+const describeObject = (object: StateObject | undefined): string =>
+  object ? `${addressOfObject(object)} ${providerOf(object)} ${sliceFingerprint(settled(object.instance))}` : "";
+
+export function mergeEntries(local: Content, remote: Content, ancestor: Ancestor | undefined): MergeEntry[] {
+  const objects = trackObjects(local, remote, ancestor?.content).map((track): MergeEntry => {
+    const judgement = judge(track, OBJECTS, ancestor);
+    const shown = track[judgement.side ?? "remote"] ?? track.local ?? (track.remote as StateObject);
+    const id = `${describeObject(track.local)}|${describeObject(track.remote)}`;
+    return { ...judgement, id, address: addressOfObject(shown), objects: track };
+  });
+  const outputs = diffOutputs(local, remote).map(({ name, before, after }): MergeEntry => {
+    const track = { local: before, remote: after, ancestor: ancestor?.content.outputs.get(name) };
+    const id = `output.${name} ${before ? sliceFingerprint(before) : ""}|${after ? sliceFingerprint(after) : ""}`;
+    return { ...judge(track, OUTPUTS, ancestor), id, address: `output.${name}`, name, outputs: track };
+  });
+  return [...objects.sort((a, b) => compareText(a.address, b.address)), ...outputs];
+}

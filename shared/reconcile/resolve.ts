@@ -1,0 +1,97 @@
+// Turns merge entries and the user's decisions into changes to the remote side.
+import type { Change, StateId } from "../changes/change.ts";
+import { putChange, putOutputChange } from "../changes/put-change.ts";
+import { getOrCreate } from "../memo.ts";
+import type { InstanceAddress } from "../state/address.ts";
+import { type StateObject, sameObject } from "../state/content.ts";
+import type { Content } from "../state/document.ts";
+import { parseInstance } from "../state/instance.ts";
+import { formatTarget, type ObjectTarget } from "../state/target.ts";
+import { objectFinder } from "./diff.ts";
+import type { Blend, MergeEntry, Side } from "./merge.ts";
+import { type Track, targetOf } from "./tracks.ts";
+
+export type Decision =
+  | { choice: Side }
+  /** Accepts what a guessed ancestor suggests. */
+  | { choice: "suggested" }
+  /** Keeps two objects that share an address, by giving one of them another. */
+  | { choice: "both"; renamed: Side; to: InstanceAddress }
+  | { choice: "edited"; from: Side; json: string };
+
+export type Decisions = ReadonlyMap<string, Decision>;
+
+interface Kept {
+  target: ObjectTarget;
+  object: StateObject;
+}
+
+export interface Resolution {
+  changes: Change[];
+  undecided: Set<MergeEntry>;
+  /** Entries whose results would share an address. They count as undecided too. */
+  clashing: Set<MergeEntry>;
+}
+
+export function blendOf(entry: MergeEntry, decision: Decision | undefined): Blend | undefined {
+  if (!decision) return entry.needsConfirming ? undefined : entry.blend;
+  if (decision.choice === "suggested") return entry.blend;
+  const side = decision.choice === "edited" ? decision.from : decision.choice === "both" ? "remote" : decision.choice;
+  return { address: side, content: side };
+}
+
+function keptObjects(track: Track, blend: Blend, decision: Decision | undefined): Kept[] {
+  if (decision?.choice === "both") {
+    return (["local", "remote"] as const).flatMap((side) => {
+      const object = track[side];
+      const target =
+        side === decision.renamed ? { scope: "object" as const, ...decision.to } : object && targetOf(object);
+      return object && target ? [{ target, object }] : [];
+    });
+  }
+  const placed = track[blend.address];
+  const object = track[blend.content];
+  if (!placed || !object) return [];
+  const instance = decision?.choice === "edited" ? parseInstance(decision.json) : object.instance;
+  return [{ target: targetOf(placed), object: { ...object, instance } }];
+}
+
+export function resolveMerge(
+  state: StateId,
+  remote: Content,
+  entries: readonly MergeEntry[],
+  decisions: Decisions,
+): Resolution {
+  const undecided = new Set<MergeEntry>();
+  const changes: Change[] = [];
+  const vacated = new Map<string, ObjectTarget>();
+  const claims = new Map<string, (Kept & { entry: MergeEntry })[]>();
+
+  for (const entry of entries) {
+    const decision = decisions.get(entry.id);
+    const blend = blendOf(entry, decision);
+    const leaving = entry.objects?.remote && targetOf(entry.objects.remote);
+    if (leaving) vacated.set(formatTarget(leaving), leaving);
+    if (!blend) undecided.add(entry);
+    else if (entry.objects) {
+      for (const kept of keptObjects(entry.objects, blend, decision)) {
+        getOrCreate(claims, formatTarget(kept.target), () => []).push({ ...kept, entry });
+      }
+    } else if (decision?.choice === "edited")
+      changes.push({ kind: "put-output", state, name: entry.name, json: decision.json });
+    else if (blend.content === "local") changes.push(putOutputChange(state, entry.name, entry.outputs.local));
+  }
+
+  const inRemote = objectFinder(remote);
+  const clashing = new Set<MergeEntry>();
+  for (const [address, claimants] of claims) {
+    for (const { entry, target, object } of claimants) {
+      const occupant = inRemote(target);
+      if (claimants.length > 1 || (occupant && !vacated.has(address))) clashing.add(entry);
+      else if (!sameObject(occupant, object)) changes.push(putChange(state, target, object));
+    }
+  }
+  for (const [address, target] of vacated) if (!claims.has(address)) changes.push(putChange(state, target, undefined));
+  for (const entry of clashing) undecided.add(entry);
+  return { changes: undecided.size > 0 ? [] : changes, undecided, clashing };
+}

@@ -1,0 +1,75 @@
+// A document is its bytes plus an index. All of it is immutable; an edit makes a new document that shares the rest.
+import type { Slice } from "../json/slice.ts";
+import { memoByObject } from "../memo.ts";
+import type { InstanceKey, ResourceAddress } from "./address.ts";
+
+/** One entry of `instances`: a current or a deposed object. The slice is its JSON as read. */
+export interface Instance extends Slice {
+  key: InstanceKey;
+  deposed: string | undefined;
+  tainted: boolean;
+  /** Only with OpenTofu's provider `for_each`. */
+  provider: string | undefined;
+  /** Where these members' values start in the source, or -1. */
+  attributesAt: number;
+  sensitiveAt: number;
+  dependenciesAt: number;
+  /** Members to rewrite when the JSON is next needed; `undefined` removes one. */
+  edits: Readonly<Record<string, unknown>> | undefined;
+}
+
+export interface Resource extends ResourceAddress {
+  address: string;
+  provider: string;
+  instances: readonly Instance[];
+  /** How it was read; absent from a resource that a change created. */
+  stored?: StoredResource;
+}
+
+export interface StoredResource extends Slice {
+  module: string;
+  name: string;
+  provider: string | undefined;
+  instances: readonly Instance[];
+  instanceList: Slice | undefined;
+}
+
+export interface Header {
+  serial: number;
+  lineage: string;
+  terraformVersion: string;
+}
+
+export interface Content {
+  resources: readonly Resource[];
+  /** Each output's `{value, type, sensitive}` object, by name. */
+  outputs: ReadonlyMap<string, Slice>;
+}
+
+export interface StateDocument extends Header, Content {
+  /** Formats 1 to 3 are indexed through a format-4 translation, and cannot be written. */
+  format: number;
+  stored: StoredDocument;
+}
+
+export interface StoredDocument extends Slice, Header, Content {
+  resourceList: Slice | undefined;
+  outputList: Slice | undefined;
+}
+
+export const CURRENT_FORMAT = 4;
+
+/** How many levels down each part stands in a file. */
+export const DEPTH = { list: 1, output: 2, resource: 2, instanceList: 3, instance: 4 } as const;
+
+export const resourcesByAddress = memoByObject(
+  (resources: readonly Resource[]): ReadonlyMap<string, Resource> =>
+    new Map(resources.map((resource) => [resource.address, resource])),
+);
+
+export const countInstances = memoByObject((resources: readonly Resource[]): number =>
+  resources.reduce((total, resource) => total + resource.instances.length, 0),
+);
+
+export const isEmpty = ({ resources, outputs }: Content): boolean =>
+  countInstances(resources) === 0 && outputs.size === 0;

@@ -1,0 +1,92 @@
+import { ONE_LINE, respace } from "../json/layout.ts";
+import { expectEnd, OPEN_ARRAY, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
+import { concat, laidOut, type Slice, sameBytes } from "../json/slice.ts";
+import { editMembers } from "../json/splice.ts";
+import { decode, decodeString, encode, toJson } from "../json/text.ts";
+import { type JsonNode, treeAt } from "../json/tree.ts";
+import { findMember } from "../json/walk.ts";
+import { memoByObject } from "../memo.ts";
+import type { InstanceKey } from "./address.ts";
+import { DEPTH, type Instance } from "./document.ts";
+import { readInstance } from "./read-resource.ts";
+
+const FIELD_ORDER = [
+  ...["index_key", "status", "deposed", "provider", "schema_version", "attributes", "attributes_flat"],
+  ...[
+    "sensitive_attributes",
+    "identity_schema_version",
+    "identity",
+    "private",
+    "dependencies",
+    "create_before_destroy",
+  ],
+];
+
+const withField = (instance: Instance, name: string, value: unknown): Instance => ({
+  ...instance,
+  edits: { ...instance.edits, [name]: value },
+});
+
+export const withKey = (instance: Instance, key: InstanceKey): Instance =>
+  key === instance.key ? instance : { ...withField(instance, "index_key", key), key };
+
+export const withTaint = (instance: Instance, tainted: boolean): Instance =>
+  tainted === instance.tainted
+    ? instance
+    : { ...withField(instance, "status", tainted ? "tainted" : undefined), tainted };
+
+export const withProvider = (instance: Instance, provider: string | undefined): Instance =>
+  provider === instance.provider ? instance : { ...withField(instance, "provider", provider), provider };
+
+export const withDependencies = (instance: Instance, dependencies: readonly string[]): Instance =>
+  withField(instance, "dependencies", dependencies.length > 0 ? dependencies : undefined);
+
+const spliceEdits = memoByObject((instance: Instance): Instance => {
+  const { layout } = instance.source;
+  const edits = Object.entries(instance.edits ?? {}).map(
+    ([name, value]) =>
+      [name, value === undefined ? undefined : [laidOut(toJson(value), layout, DEPTH.instance + 1)]] as const,
+  );
+  return readInstance({ bytes: concat(editMembers(instance, new Map(edits), FIELD_ORDER, DEPTH.instance)), layout }, 0);
+});
+
+/** The instance with its pending edits in its bytes. */
+export const settled = (instance: Instance): Instance => (instance.edits ? spliceEdits(instance) : instance);
+
+export function instanceTree(instance: Instance): JsonNode {
+  const { source, start } = settled(instance);
+  return treeAt(source.bytes, start);
+}
+
+export function parseInstance(json: string): Instance {
+  const bytes = encode(json);
+  expectEnd(bytes, skipValue(bytes, skipSpace(bytes, 0)));
+  return readInstance({ bytes: respace(bytes, ONE_LINE, 0), layout: ONE_LINE }, 0);
+}
+
+export function stringAttribute({ source: { bytes }, attributesAt }: Instance, name: string): string | undefined {
+  const at = attributesAt === -1 ? -1 : findMember(bytes, attributesAt, name);
+  return bytes[at] === QUOTE ? decodeString(bytes, at, skipValue(bytes, at)) : undefined;
+}
+
+/** Neighbouring instances mostly repeat these lists to the byte, so the last one read is tried first. */
+export function repeatedValueReader<T>(interpret: (value: unknown) => T): (instance: Instance, at: number) => T {
+  let last: { slice: Slice; value: T } | undefined;
+  return ({ source }, start) => {
+    if (last && sameBytes(last.slice, { source, start, end: start + last.slice.end })) return last.value;
+    // A copy, so that a closed state's bytes are not held on to.
+    const bytes = source.bytes.slice(start, skipValue(source.bytes, start));
+    const slice = { source: { bytes, layout: source.layout }, start: 0, end: bytes.length };
+    last = { slice, value: interpret(JSON.parse(decode(bytes))) };
+    return last.value;
+  };
+}
+
+const NONE: readonly string[] = [];
+const readDependencies = repeatedValueReader((list) => (list as unknown[]).filter((item) => typeof item === "string"));
+
+export function dependenciesOf(instance: Instance): readonly string[] {
+  const { edits, source, dependenciesAt } = instance;
+  if (edits && "dependencies" in edits) return (edits.dependencies as readonly string[] | undefined) ?? NONE;
+  return source.bytes[dependenciesAt] === OPEN_ARRAY ? readDependencies(instance, dependenciesAt) : NONE;
+}

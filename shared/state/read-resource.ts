@@ -1,0 +1,97 @@
+import { QUOTE, skipValue } from "../json/scanner.ts";
+import type { Source } from "../json/slice.ts";
+import { decode } from "../json/text.ts";
+import { formatResource, type InstanceKey, normalModule } from "./address.ts";
+import type { Instance, Resource, StoredResource } from "./document.ts";
+import { badField, isNull, readFields, readList, readText } from "./fields.ts";
+import { withoutProviderKey } from "./provider.ts";
+
+function readKey(bytes: Uint8Array, at: number, end: number): InstanceKey {
+  if (bytes[at] === QUOTE) return readText(bytes, at, end, "index_key");
+  if (isNull(bytes, at)) return undefined;
+  const key = Math.trunc(Number(decode(bytes, at, end)));
+  return Number.isSafeInteger(key) ? key : badField(bytes, at, '"index_key"', "a number or a string");
+}
+
+export function readInstance(source: Source, start: number): Instance {
+  const { bytes } = source;
+  const instance: Instance = {
+    source,
+    start,
+    end: start,
+    key: undefined,
+    deposed: undefined,
+    tainted: false,
+    provider: undefined,
+    attributesAt: -1,
+    sensitiveAt: -1,
+    dependenciesAt: -1,
+    edits: undefined,
+  };
+  instance.end = readFields(bytes, start, "an instance", (name, at) => {
+    const end = skipValue(bytes, at);
+    if (name === "attributes") instance.attributesAt = at;
+    else if (name === "sensitive_attributes") instance.sensitiveAt = at;
+    else if (name === "dependencies") instance.dependenciesAt = at;
+    else if (name === "index_key") instance.key = readKey(bytes, at, end);
+    else if (name === "attributes_flat" && instance.attributesAt === -1) instance.attributesAt = at;
+    else if (name === "deposed") instance.deposed = readText(bytes, at, end, name) || undefined;
+    else if (name === "provider") instance.provider = readText(bytes, at, end, name) || undefined;
+    else if (name === "status") {
+      const status = readText(bytes, at, end, name);
+      if (status && status !== "tainted") badField(bytes, at, '"status"', '"tainted" or absent');
+      instance.tainted = status === "tainted";
+    }
+    return end;
+  });
+  return instance;
+}
+
+export function readResource(source: Source, start: number): Resource & { stored: StoredResource } {
+  const { bytes } = source;
+  const instances: Instance[] = [];
+  const stored: StoredResource = {
+    source,
+    start,
+    end: start,
+    module: "",
+    name: "",
+    provider: undefined,
+    instances,
+    instanceList: undefined,
+  };
+  let mode = "";
+  let type = "";
+  stored.end = readFields(bytes, start, "a resource", (name, at) => {
+    if (name === "instances") {
+      const end = readList(bytes, at, name, (instanceAt) => {
+        const instance = readInstance(source, instanceAt);
+        instances.push(instance);
+        return instance.end;
+      });
+      stored.instanceList = { source, start: at, end };
+      return end;
+    }
+    const end = skipValue(bytes, at);
+    if (name === "mode") mode = readText(bytes, at, end, name);
+    else if (name === "type") type = readText(bytes, at, end, name);
+    else if (name === "name") stored.name = readText(bytes, at, end, name);
+    else if (name === "module") stored.module = normalModule(readText(bytes, at, end, name));
+    else if (name === "provider") stored.provider = readText(bytes, at, end, name);
+    return end;
+  });
+  if (mode !== "managed" && mode !== "data") badField(bytes, start, 'a resource\'s "mode"', '"managed" or "data"');
+
+  const { module, name } = stored;
+  const provider = stored.provider || withoutProviderKey(instances[0]?.provider ?? "");
+  return {
+    module,
+    mode,
+    type,
+    name,
+    address: formatResource({ module, mode, type, name }),
+    provider,
+    instances,
+    stored,
+  };
+}

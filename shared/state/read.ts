@@ -1,0 +1,135 @@
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { fail } from "../failure.ts";
+import { layoutOf } from "../json/layout.ts";
+import { expectEnd, OPEN_OBJECT, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
+import { type Slice, type Source, textOf } from "../json/slice.ts";
+import { decode, encode } from "../json/text.ts";
+import { CURRENT_FORMAT, type Resource, resourcesByAddress, type StateDocument } from "./document.ts";
+import { badField, isNull, readFields, readList, readText } from "./fields.ts";
+import { translateLegacy } from "./legacy.ts";
+import { readResource } from "./read-resource.ts";
+
+type Fields = Map<string, Slice>;
+
+const BLANK = `{
+  "version": 4,
+  "terraform_version": "",
+  "serial": 0,
+  "lineage": "",
+  "outputs": {},
+  "resources": [],
+  "check_results": null
+}
+`;
+
+function explainMissingVersion(fields: Fields): never {
+  if (fields.has("encrypted_data"))
+    fail("unreadable", "This state is encrypted by OpenTofu, and only tofu can read it.");
+  if (fields.has("format_version")) {
+    fail("unreadable", "This is the output of `show -json`, not a state. `state pull` prints the state itself.");
+  }
+  fail("unreadable", 'This JSON has no "version" field, so it is not a state, or has lost its format version.');
+}
+
+function readFormat(fields: Fields): number {
+  const version = fields.get("version") ?? explainMissingVersion(fields);
+  const format = Number(textOf(version));
+  if (!Number.isInteger(format) || format < 1) {
+    badField(version.source.bytes, version.start, '"version"', `a state format from 1 to ${CURRENT_FORMAT}`);
+  }
+  if (format > CURRENT_FORMAT) {
+    fail(
+      "unreadable",
+      `This state has format version ${format}, newer than the ${CURRENT_FORMAT} that Statecraft knows.`,
+    );
+  }
+  return format;
+}
+
+function readSerial(serial: Slice | undefined): number {
+  if (!serial || isNull(serial.source.bytes, serial.start)) return 0;
+  const text = textOf(serial);
+  return /^\d+$/.test(text) ? Number(text) : badField(serial.source.bytes, serial.start, '"serial"', "a whole number");
+}
+
+function readOutputs(list: Slice | undefined): Map<string, Slice> {
+  const outputs = new Map<string, Slice>();
+  if (!list || isNull(list.source.bytes, list.start)) return outputs;
+  const { source } = list;
+  readFields(source.bytes, list.start, '"outputs"', (name, start) => {
+    const end = readFields(source.bytes, start, `output "${name}"`, (_, at) => skipValue(source.bytes, at));
+    outputs.set(name, { source, start, end });
+    return end;
+  });
+  return outputs;
+}
+
+/** Terraform joins blocks that repeat an address, and the last provider wins. */
+function joinRepeats(blocks: Resource[]): readonly Resource[] {
+  if (resourcesByAddress(blocks).size === blocks.length) return blocks;
+  const joined = new Map<string, Resource>();
+  for (const block of blocks) {
+    const first = joined.get(block.address);
+    const instances = first ? [...first.instances, ...block.instances] : block.instances;
+    joined.set(block.address, first ? { ...first, provider: block.provider, instances } : block);
+  }
+  return [...joined.values()];
+}
+
+function readUtf8(bytes: Uint8Array): StateDocument {
+  const start = skipSpace(bytes, 0);
+  if (start === bytes.length) fail("unreadable", "This file holds only white space, so it is not a state.");
+  if (bytes[start] !== OPEN_OBJECT)
+    fail("unreadable", "This is not a state: a state is a JSON object, starting with {.");
+  if (bytes[skipSpace(bytes, start + 1)] !== QUOTE) {
+    skipValue(bytes, start);
+    explainMissingVersion(new Map());
+  }
+
+  const source: Source = { bytes, layout: layoutOf(bytes, start) };
+  const fields: Fields = new Map();
+  const blocks: Resource[] = [];
+  const readResources = (at: number): number =>
+    readList(bytes, at, "resources", (resourceAt) => {
+      const resource = readResource(source, resourceAt);
+      blocks.push(resource);
+      return resource.stored.end;
+    });
+  // The version nearly always comes first, and then one pass both validates and indexes.
+  let indexed = false;
+  const end = readFields(bytes, start, "the state", (name, at) => {
+    const indexNow = name === "resources" && fields.has("version") && readFormat(fields) === CURRENT_FORMAT;
+    const valueEnd = indexNow ? readResources(at) : skipValue(bytes, at);
+    indexed ||= indexNow;
+    fields.set(name, { source, start: at, end: valueEnd });
+    return valueEnd;
+  });
+  expectEnd(bytes, end);
+
+  const format = readFormat(fields);
+  if (format < CURRENT_FORMAT) return { ...readUtf8(encode(translateLegacy(decode(bytes)))), format };
+  const resourceList = fields.get("resources");
+  if (resourceList && !indexed) readResources(resourceList.start);
+
+  const text = (name: string): string => {
+    const field = fields.get(name);
+    return field ? readText(bytes, field.start, field.end, name) : "";
+  };
+  const outputList = fields.get("outputs");
+  const read = {
+    serial: readSerial(fields.get("serial")),
+    lineage: text("lineage"),
+    terraformVersion: text("terraform_version"),
+    resources: joinRepeats(blocks),
+    outputs: readOutputs(outputList),
+  };
+  return { ...read, format, stored: { ...read, source, start, end, resourceList, outputList } };
+}
+
+/** Zero bytes mean "no state yet", as they do to Terraform. */
+export function readState(stored: Uint8Array): StateDocument {
+  // Only a file with a BOM is copied: the rest are UTF-8 already, and may be large.
+  const bytes = getBOMEncoding(stored) ? encode(legacyHookDecode(stored, "utf-8")) : stored;
+  // One class of array keeps the scanner's loops fast, whatever subclass the caller has.
+  return readUtf8(bytes.length === 0 ? encode(BLANK) : new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+}

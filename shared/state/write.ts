@@ -1,0 +1,79 @@
+// Turns a document back into bytes. Whatever was not edited is a slice of what was read.
+import { type Layout, sameLayout } from "../json/layout.ts";
+import { append, concat, inLayout, laidOut, literal, type Slice, sliceOfBytes } from "../json/slice.ts";
+import { type Entry, editMembers, joinEntries } from "../json/splice.ts";
+import { toJson } from "../json/text.ts";
+import { memoByObject } from "../memo.ts";
+import { CURRENT_FORMAT, DEPTH, type Resource, type StateDocument } from "./document.ts";
+import { settled } from "./instance.ts";
+import { compareText } from "./order.ts";
+
+const FILE_ORDER = ["version", "terraform_version", "serial", "lineage", "outputs", "resources", "check_results"];
+const RESOURCE_ORDER = ["module", "mode", "type", "name", "each", "provider", "instances"];
+
+type Edits = Map<string, Slice[] | undefined>;
+
+const scalar = (value: string | number): Slice[] => [literal(toJson(value))];
+
+/** Its own fields in the file's layout, so that unknown ones travel with a moved resource. */
+function shellOf({ stored, mode, type }: Resource, layout: Layout): Slice {
+  if (!stored) return laidOut(toJson({ mode, type }), layout, DEPTH.resource);
+  if (sameLayout(stored.source.layout, layout)) return stored;
+  const emptied = editMembers(stored, new Map([["instances", undefined]]), [], DEPTH.resource, stored.instanceList);
+  return inLayout(sliceOfBytes(concat(emptied), stored.source.layout), layout, DEPTH.resource);
+}
+
+function writeResource(resource: Resource, layout: Layout): Entry {
+  const { stored, module, name, instances } = resource;
+  const shell = shellOf(resource, layout);
+  const inPlace = shell === stored ? stored : undefined;
+  const edits: Edits = new Map();
+  if (module !== stored?.module) edits.set("module", module ? scalar(module) : undefined);
+  if (name !== stored?.name) edits.set("name", scalar(name));
+  const provider = instances[0]?.provider === undefined ? resource.provider : undefined;
+  if ((provider ?? "") !== (stored?.provider ?? "")) edits.set("provider", provider ? scalar(provider) : undefined);
+  if (instances !== inPlace?.instances) {
+    const entries = instances.map((instance) => ({
+      content: [inLayout(settled(instance), layout, DEPTH.instance)],
+      was: sameLayout(instance.source.layout, layout) ? instance : undefined,
+    }));
+    edits.set("instances", joinEntries("[]", entries, layout, DEPTH.instanceList, inPlace?.instanceList));
+  }
+  const content =
+    edits.size === 0 ? [shell] : editMembers(shell, edits, RESOURCE_ORDER, DEPTH.resource, inPlace?.instanceList);
+  return { content, was: inPlace };
+}
+
+function writeOutputs({ outputs, stored }: StateDocument): Slice[] {
+  const { layout } = stored.source;
+  const edits: Edits = new Map();
+  for (const name of stored.outputs.keys()) if (!outputs.has(name)) edits.set(name, undefined);
+  for (const [name, output] of outputs) {
+    if (output !== stored.outputs.get(name)) edits.set(name, [inLayout(output, layout, DEPTH.output)]);
+  }
+  const list = stored.outputs.size > 0 && stored.outputList ? stored.outputList : laidOut("{}", layout, DEPTH.list);
+  return editMembers(list, edits, [...outputs.keys()].sort(compareText), DEPTH.list);
+}
+
+export const writeState = memoByObject((document: StateDocument): readonly Slice[] => {
+  const { stored } = document;
+  const { source } = stored;
+  if (document.format !== CURRENT_FORMAT) throw new Error(`A format-${document.format} state cannot be written.`);
+
+  const edits: Edits = new Map();
+  if (document.terraformVersion !== stored.terraformVersion)
+    edits.set("terraform_version", scalar(document.terraformVersion));
+  if (document.serial !== stored.serial) edits.set("serial", scalar(document.serial));
+  if (document.lineage !== stored.lineage) edits.set("lineage", scalar(document.lineage));
+  if (document.outputs !== stored.outputs) edits.set("outputs", writeOutputs(document));
+  if (document.resources !== stored.resources) {
+    const entries = document.resources.map((resource) => writeResource(resource, source.layout));
+    edits.set("resources", joinEntries("[]", entries, source.layout, DEPTH.list, stored.resourceList));
+  }
+
+  const slices: Slice[] = [];
+  append(slices, { source, start: 0, end: stored.start });
+  for (const slice of editMembers(stored, edits, FILE_ORDER, 0, stored.resourceList)) append(slices, slice);
+  append(slices, { source, start: stored.end, end: source.bytes.length });
+  return slices;
+});

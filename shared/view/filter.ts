@@ -1,0 +1,52 @@
+// The tree's filter: words of the address, `type:`, `module:`, `provider:` and `is:`. All must hold.
+import { memoByObject } from "../memo.ts";
+import { formatKey } from "../state/address.ts";
+import type { Instance, Resource } from "../state/document.ts";
+import type { StateTree } from "./tree.ts";
+
+/** Those of a resource's instances that pass. */
+export type Filter = (resource: Resource) => readonly Instance[];
+
+type Term = (resource: Resource, instances: readonly Instance[]) => readonly Instance[];
+
+const NONE: readonly Instance[] = [];
+
+const lowerAddresses = memoByObject(({ address, instances }: Resource): Map<Instance, string> => {
+  return new Map(instances.map((instance) => [instance, (address + formatKey(instance.key)).toLowerCase()]));
+});
+
+const whole =
+  (holds: (resource: Resource) => boolean): Term =>
+  (resource, instances) =>
+    holds(resource) ? instances : NONE;
+
+function flagTerm(flag: string, { marks }: StateTree): Term {
+  if (flag === "data" || flag === "managed") return whole(({ mode }) => mode === flag);
+  if (flag === "tainted") return (_, instances) => instances.filter(({ tainted }) => tainted);
+  if (flag === "deposed") return (_, instances) => instances.filter(({ deposed }) => deposed);
+  if (flag === "staged")
+    return ({ address }, instances) => instances.filter((instance) => marks.get(address)?.has(instance));
+  return whole(() => flag === "");
+}
+
+export function textTerm(word: string): Term {
+  return (resource, instances) => {
+    if (resource.address.toLowerCase().includes(word)) return instances;
+    if (instances.length === 1 && instances[0]?.key === undefined) return NONE;
+    const addresses = lowerAddresses(resource);
+    return instances.filter((instance) => addresses.get(instance)?.includes(word));
+  };
+}
+
+function parseTerm(word: string, tree: StateTree): Term {
+  const [, field, value = ""] = /^(type|module|provider|is):(.*)$/.exec(word) ?? [];
+  if (field === "is") return flagTerm(value, tree);
+  if (field === undefined) return textTerm(word);
+  return whole((resource) => resource[field as "type" | "module" | "provider"].toLowerCase().includes(value));
+}
+
+export function parseFilter(text: string, tree: StateTree): Filter | undefined {
+  const words = text.toLowerCase().match(/\S+/g);
+  const terms = words?.map((word) => parseTerm(word, tree));
+  return terms && ((resource) => terms.reduce((passed, term) => term(resource, passed), resource.instances));
+}

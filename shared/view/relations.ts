@@ -1,0 +1,41 @@
+import type { Link, Relations } from "../api/browse.ts";
+import { getOrCreate, memoByObject } from "../memo.ts";
+import { withoutKeys } from "../state/address.ts";
+import type { Instance, Resource } from "../state/document.ts";
+import { dependenciesOf } from "../state/instance.ts";
+import { addressOf } from "../state/target.ts";
+
+const distinctDependencies = (instances: readonly Instance[]): Set<string> =>
+  new Set([...new Set(instances.map(dependenciesOf))].flat().map(withoutKeys));
+
+const indexOf = memoByObject((resources: readonly Resource[]) => {
+  const named = new Map<string, Resource[]>();
+  const dependants = new Map<string, Resource[]>();
+  for (const resource of resources) {
+    getOrCreate(named, withoutKeys(resource.address), () => []).push(resource);
+    for (const name of distinctDependencies(resource.instances)) getOrCreate(dependants, name, () => []).push(resource);
+  }
+  return { named, dependants };
+});
+
+const linkTo = (resource: Resource): Link => ({
+  address: resource.address,
+  target: { scope: "resource", ...addressOf(resource) },
+});
+
+export function relationsOf(
+  resources: readonly Resource[],
+  resource: Resource,
+  instances: readonly Instance[],
+): Relations {
+  const { named, dependants } = indexOf(resources);
+  return {
+    dependencies: [...distinctDependencies(instances)].flatMap((address) => {
+      // A dependency inside a module with several instances means the one in the same instance, if there is one.
+      const all = named.get(address) ?? [];
+      const beside = all.filter(({ module }) => module === resource.module);
+      return all.length > 0 ? (beside.length > 0 ? beside : all).map(linkTo) : [{ address }];
+    }),
+    dependants: (dependants.get(withoutKeys(resource.address)) ?? []).map(linkTo),
+  };
+}

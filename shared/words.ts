@@ -1,0 +1,32 @@
+import type { LockHolder } from "./failure.ts";
+
+export const MASK = "••••••••";
+
+export const formatCount = (count: number): string => count.toLocaleString("en");
+
+export const plural = (count: number, one: string, many = `${one}s`): string =>
+  `${formatCount(count)} ${count === 1 ? one : many}`;
+
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["min", 60],
+  ["s", 1],
+] as const;
+
+export function ago(time: number, now = Date.now()): string {
+  const seconds = (now - time) / 1000;
+  const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? [];
+  return length && seconds >= 5 ? `${Math.floor(seconds / length)} ${unit} ago` : "just now";
+}
+
+export function describeLock({ who, operation, created, id }: LockHolder): string {
+  const since = Date.parse(created ?? "");
+  const details = [
+    operation?.replace(/^OperationType/, "").toLowerCase(),
+    Number.isNaN(since) ? undefined : `taken ${ago(since)}`,
+    id && `lock ${id}`,
+  ];
+  const known = details.filter(Boolean).join(", ");
+  return `${who ? `Held by ${who}` : "The holder left no name"}${known ? ` (${known})` : ""}.`;
+}
