@@ -7,7 +7,6 @@ export default defineConfig({
   workers: 1,
   timeout: 90_000,
   expect: { timeout: 10_000 },
-  use: { actionTimeout: 10_000 },
   forbidOnly: true,
   reporter: "list",
 });

@@ -5,6 +5,11 @@ import "./ui/controls.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/app.tsx";
 import { listenToDesktop } from "./app/listen.ts";
+import { Boundary } from "./ui/boundary.tsx";
 
 listenToDesktop();
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <Boundary>
+    <App />
+  </Boundary>,
+);

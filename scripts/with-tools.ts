@@ -1,5 +1,5 @@
 // Runs a command with the test CLIs on the PATH, kept off the network, and on a display of its own.
-import { delimiter } from "node:path";
+import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { cliFolder } from "./set-up/clis.ts";
 import { usesXvfb } from "./set-up/display.ts";
@@ -13,6 +13,7 @@ const { exitCode } = await execa(program, args, {
   reject: false,
   env: {
     PATH: cliFolder + delimiter + process.env.PATH,
+    TF_CLI_CONFIG_FILE: join(import.meta.dirname, "../e2e/support/offline.tfrc"),
     CHECKPOINT_DISABLE: "1",
     AWS_EC2_METADATA_DISABLED: "true",
   },

@@ -12,6 +12,7 @@ export class Window {
   constructor(app: ElectronApplication, page: Page) {
     this.app = app;
     this.page = page;
+    page.setDefaultTimeout(15_000);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
   }

@@ -11,6 +11,7 @@ export const list: Subcommand = {
   async run([state = ""], options) {
     const { document } = (await locateState(vault, state, options)).reading;
     print(listAddresses(document));
+    if (document.notAState) console.error(document.notAState);
     const faults = documentFaults(document);
     for (const fault of faults) console.error(fault);
     return faults.length > 0 ? 1 : 0;

@@ -50,7 +50,7 @@ export function createWindow(): BrowserWindow {
     },
   });
   window.webContents.setWindowOpenHandler(() => ({ action: "deny" }));
-  window.webContents.on("will-navigate", (event) => event.preventDefault());
+  window.webContents.on("will-navigate", (event) => event.url === PAGE || event.preventDefault());
   void window.loadURL(PAGE);
   return window;
 }

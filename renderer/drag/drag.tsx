@@ -19,7 +19,7 @@ import { engine } from "../engine/connection.ts";
 import { paneAt, updatePane } from "../panes/store.ts";
 import type { Tone } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
-import { reporting, toast } from "../ui/toasts.tsx";
+import { clearToasts, reporting, toast } from "../ui/toasts.tsx";
 
 /** Without a pane, it is a workspace in the sidebar. */
 type Spot = { pane?: number; state: StateId; module?: string };
@@ -95,7 +95,11 @@ export function DragHint() {
   useEffect(
     () =>
       monitorForElements({
-        onDragStart: () => preventUnhandled.start(),
+        onDragStart() {
+          preventUnhandled.start();
+          // They would lie over the panes.
+          clearToasts();
+        },
         onDrag({ source, location: { current } }) {
           useDrag.setState({ x: current.input.clientX, y: current.input.clientY });
           void hover(source.data as Load, current.dropTargets[0]?.data as Spot | undefined);
@@ -104,8 +108,9 @@ export function DragHint() {
           void hover(source.data as Load, location.current.dropTargets[0]?.data as Spot | undefined),
         onDrop({ source, location }) {
           const spot = location.current.dropTargets[0]?.data as Spot | undefined;
+          const isRefused = useDrag.getState().hint?.tone === "bad";
           useDrag.setState({ spot: undefined, hint: undefined });
-          if (spot) void reporting(() => drop(requestFor(source.data as Load, spot)));
+          if (spot && !isRefused) void reporting(() => drop(requestFor(source.data as Load, spot)));
         },
       }),
     [],

@@ -2,17 +2,49 @@ import { useEffect, useRef } from "react";
 import type { TextPair } from "../../shared/api/review.ts";
 import { createModel, editor, OPTIONS } from "./monaco.ts";
 
-function useEditor<T extends { dispose(): void }>(create: (host: HTMLElement) => T) {
-  const host = useRef<HTMLDivElement>(null);
-  const instance = useRef<T>(null);
-  const createOnce = useRef(create);
-  useEffect(() => {
-    const created = createOnce.current(host.current as HTMLElement);
-    instance.current = created;
-    return () => created.dispose();
-  }, []);
-  return { instance, element: <div ref={host} className="fill" style={{ overflow: "hidden" }} /> };
+/** Editors are reused, never disposed: making one is slow, and disposing of one breaks services that the others share. */
+function editorPool<T>(create: (host: HTMLElement) => T) {
+  const idle: { host: HTMLElement; instance: T }[] = [];
+  const make = (parent: HTMLElement) => {
+    const host = parent.appendChild(document.createElement("div"));
+    host.style.height = "100%";
+    return { host, instance: create(host) };
+  };
+
+  return function useEditor() {
+    const parent = useRef<HTMLDivElement>(null);
+    const instance = useRef<T>(null);
+    useEffect(() => {
+      const taken = idle.pop() ?? make(parent.current as HTMLElement);
+      parent.current?.append(taken.host);
+      instance.current = taken.instance;
+      return () => {
+        taken.host.remove();
+        idle.push(taken);
+      };
+    }, []);
+    return { instance, element: <div ref={parent} className="fill" style={{ overflow: "hidden" }} /> };
+  };
 }
+
+const useJsonEditor = editorPool((host) => editor.create(host, { ...OPTIONS, model: null, lineDecorationsWidth: 0 }));
+
+const useDiffEditor = editorPool((host) =>
+  editor.createDiffEditor(host, {
+    ...OPTIONS,
+    readOnly: true,
+    tabFocusMode: true,
+    lineNumbers: "off",
+    folding: false,
+    lineDecorationsWidth: 18,
+    renderOverviewRuler: false,
+    renderGutterMenu: false,
+    renderMarginRevertIcon: false,
+    enableSplitViewResizing: false,
+    useInlineViewWhenSpaceIsLimited: false,
+    hideUnchangedRegions: { enabled: true, contextLineCount: 8, minimumLineCount: 8 },
+  }),
+);
 
 export interface JsonProps {
   label: string;
@@ -22,54 +54,39 @@ export interface JsonProps {
 }
 
 export function JsonEditor({ label, text, onChange }: JsonProps) {
-  const { instance, element } = useEditor((host) => {
-    const created = editor.create(host, {
-      ...OPTIONS,
-      model: null,
-      ariaLabel: label,
-      readOnly: !onChange,
-      tabFocusMode: !onChange,
-      lineNumbers: onChange ? "on" : "off",
-      lineDecorationsWidth: 0,
-    });
-    created.onDidChangeModelContent(() => onChange?.(created.getValue()));
-    return created;
-  });
-  const isEditable = Boolean(onChange);
+  const { instance, element } = useJsonEditor();
+  const report = useRef(onChange);
+  report.current = onChange;
   useEffect(() => {
+    const isEditable = Boolean(report.current);
     const model = createModel(text);
+    model.onDidChangeContent(() => report.current?.(model.getValue()));
+    instance.current?.updateOptions({
+      ariaLabel: label,
+      readOnly: !isEditable,
+      tabFocusMode: !isEditable,
+      lineNumbers: isEditable ? "on" : "off",
+    });
     instance.current?.setModel(model);
     if (isEditable) instance.current?.focus();
     return () => model.dispose();
-  }, [text, instance, isEditable]);
+  }, [label, text, instance]);
   return element;
 }
 
 export function DiffEditor({ left, right }: TextPair) {
-  const { instance, element } = useEditor((host) =>
-    editor.createDiffEditor(host, {
-      ...OPTIONS,
-      readOnly: true,
-      tabFocusMode: true,
-      lineNumbers: "off",
-      folding: false,
-      lineDecorationsWidth: 18,
-      renderOverviewRuler: false,
-      renderGutterMenu: false,
-      renderMarginRevertIcon: false,
-      enableSplitViewResizing: false,
-      useInlineViewWhenSpaceIsLimited: false,
-      hideUnchangedRegions: { enabled: true, contextLineCount: 8, minimumLineCount: 8 },
-    }),
-  );
+  const { instance, element } = useDiffEditor();
   useEffect(() => {
+    const diff = instance.current as NonNullable<typeof instance.current>;
     const models = { original: createModel(left), modified: createModel(right) };
-    const diff = instance.current;
-    diff?.setModel(models);
+    const view = diff.createViewModel(models);
+    diff.setModel(view);
     // The diff editor gives its left side a margin that nothing here uses.
-    diff?.getOriginalEditor().updateOptions({ glyphMargin: false });
+    diff.getOriginalEditor().updateOptions({ glyphMargin: false });
     return () => {
-      diff?.setModel(null);
+      diff.setModel(null);
+      // This also cancels a comparison that is still under way, which would otherwise fail on the missing models.
+      view.dispose();
       models.original.dispose();
       models.modified.dispose();
     };

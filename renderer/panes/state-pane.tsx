@@ -1,4 +1,4 @@
-import { Columns2, Ellipsis, FilePlus2, RefreshCw, X } from "lucide-react";
+import { Columns2, Ellipsis, FilePlus2, FileWarning, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { CURRENT_FORMAT } from "../../shared/state/document.ts";
@@ -35,10 +35,10 @@ function Banners({ state }: { state: StateView }) {
   const { id, summary, failure, localSides } = state;
   return (
     <>
-      {summary && failure && (
+      {summary?.exists && failure && (
         <Banner text={`${failureText(failure)}${failure.code === "refused" ? "" : "\nThis is the last good read."}`} />
       )}
-      {summary && summary.format < CURRENT_FORMAT && (
+      {summary?.exists && summary.format < CURRENT_FORMAT && (
         <Banner text={`This state has format ${summary.format}, and is read-only until it is upgraded.`}>
           <Button onClick={() => openReview({ kind: "upgrade", state: id })}>Upgrade…</Button>
         </Banner>
@@ -60,6 +60,8 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
     ) : (
       <Loading text={`Reading ${state.label}`} />
     );
+  if (failure && !summary.exists && failure.code === "refused")
+    return <Empty icon={FileWarning} title="Not a state" text={failure.message} />;
   const tabs = {
     resources: "Resources",
     outputs: summary.outputs > 0 ? `Outputs ${summary.outputs}` : "Outputs",

@@ -13,6 +13,8 @@ const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 const dismiss = (toast: Toast): void =>
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 
+export const clearToasts = (): void => useToasts.setState({ toasts: [] });
+
 export function toast(text: string, tone: Toast["tone"] = "good"): void {
   const added = { text, tone };
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((other) => other.text !== text).slice(-2), added] }));

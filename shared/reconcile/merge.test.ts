@@ -152,7 +152,9 @@ test("swapping sides gives the same objects", () => {
 test("merging a state with itself changes nothing, and with its proven ancestor gives that state", () => {
   fc.assert(
     fc.property(anyFork, ({ base, local, ancestor }) => {
-      expect(merge(local, local, ancestor)).toMatchObject({ entries: [], result: local });
+      const { entries, result } = merge(local, local, ancestor);
+      expect(entries).toEqual([]);
+      expect(result).toBe(local);
       expect(sameContent(merge(local, base, { content: base, proven: true }).result, local)).toBe(true);
     }),
     { numRuns: 500 },

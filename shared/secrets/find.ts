@@ -2,7 +2,7 @@
 import { FailureError } from "../failure.ts";
 import type { Slice } from "../json/slice.ts";
 import { encode } from "../json/text.ts";
-import { childOf, isContainer, type JsonNode, parseTree, treeAt, unwrapDynamic } from "../json/tree.ts";
+import { childOf, isContainer, type JsonNode, leavesOf, parseTree, treeAt, unwrapDynamic } from "../json/tree.ts";
 import { findMember } from "../json/walk.ts";
 import type { Instance } from "../state/document.ts";
 import { settled } from "../state/instance.ts";
@@ -64,12 +64,23 @@ const PLAIN_FIELDS = new Set([
   ...["sensitive_attributes", "dependencies", "depends_on", "create_before_destroy"],
 ]);
 
+/** A path into a set names the member by its value. */
+function secretsInPaths(paths: JsonNode | undefined, secrets: ReadonlySet<JsonNode>): JsonNode[] {
+  const keys =
+    paths?.children.flatMap((path) =>
+      path.children.flatMap((step) => childOf(childOf(step, "value"), "value") ?? []),
+    ) ?? [];
+  const texts = new Set(keys.length > 0 ? [...secrets].flatMap(leavesOf).map(({ text }) => text) : []);
+  return keys.filter((key) => isContainer(key) || (key.kind === "string" && texts.has(key.text)));
+}
+
 export function guardInstance(pending: Instance, isCopy: IsCopy): Guarded {
   const instance = settled(pending);
   const { bytes } = instance.source;
   const tree = treeAt(bytes, instance.start);
   const search: Search = { isCopy, marked: new Set(markedOffsets(instance)), secrets: new Set() };
   for (const field of tree.children) if (!PLAIN_FIELDS.has(field.name)) visit(field, field.name === "private", search);
+  for (const key of secretsInPaths(childOf(tree, "sensitive_attributes"), search.secrets)) search.secrets.add(key);
   return { bytes, tree, secrets: search.secrets };
 }
 

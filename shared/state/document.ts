@@ -49,12 +49,16 @@ export interface Content {
 export interface StateDocument extends Header, Content {
   /** Formats 1 to 3 are indexed through a format-4 translation, and cannot be written. */
   format: number;
+  /** Set for a file that Terraform reads as an empty state although it is something else. */
+  notAState?: string;
   stored: StoredDocument;
 }
 
 export interface StoredDocument extends Slice, Header, Content {
   resourceList: Slice | undefined;
   outputList: Slice | undefined;
+  /** The blocks of each resource that the file lists more than once. */
+  repeats: ReadonlyMap<Resource, readonly Slice[]>;
 }
 
 export const CURRENT_FORMAT = 4;

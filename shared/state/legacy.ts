@@ -80,12 +80,6 @@ function translate(state: LegacyState): object {
     name,
     typeof output === "string" ? { value: output } : { value: output.value, sensitive: output.sensitive },
   ]);
-  if (state.backend && blocks.size + outputs.length === 0) {
-    fail(
-      "unreadable",
-      `This is the record of a "${state.backend.type}" backend, not a state. Open the root's folder instead.`,
-    );
-  }
   return {
     version: 4,
     terraform_version: state.terraform_version,
@@ -96,13 +90,13 @@ function translate(state: LegacyState): object {
   };
 }
 
-export function translateLegacy(text: string): string {
+export function translateLegacy(text: string): { translation: string; backend: string | undefined } {
   const state: LegacyState = JSON.parse(text);
   if (!state.backend && state.modules === undefined && state.serial === undefined) {
     fail("unreadable", `This JSON says "version": ${state.version} but has no "modules", so it is not a state.`);
   }
   try {
-    return JSON.stringify(translate(state));
+    return { translation: JSON.stringify(translate(state)), backend: state.backend?.type };
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     fail("unreadable", `This format-${state.version} state has a module or resource of the wrong shape.`);

@@ -47,7 +47,9 @@ export function readInstance(source: Source, start: number): Instance {
   return instance;
 }
 
-export function readResource(source: Source, start: number): Resource & { stored: StoredResource } {
+export type ReadResource = Resource & { stored: StoredResource };
+
+export function readResource(source: Source, start: number): ReadResource {
   const { bytes } = source;
   const instances: Instance[] = [];
   const stored: StoredResource = {

@@ -32,7 +32,6 @@ test.each([
   [edited((state) => ({ ...state, serial: -1 })), '"serial" must be a whole number'],
   ['{"version": 3, "name": "lockfile"}', 'no "modules"'],
   ['{"version": 3, "modules": [7]}', "wrong shape"],
-  ['{"version": 3, "backend": {"type": "s3"}}', 'record of a "s3" backend'],
   ['{"format_version": "1.0", "values": {}}', "show -json"],
   ['{"serial": 1, "encrypted_data": "AA=="}', "encrypted by OpenTofu"],
   [CLEAN.slice(0, 300), "cut off"],
@@ -42,6 +41,13 @@ test.each([
   [CLEAN.replace('"managed"', '"other"'), '"mode" must be'],
 ])("bad input %# names its cause", (text, cause) => {
   expect(() => parse(text)).toThrow(cause);
+});
+
+test("a backend record lists as empty, as it does for Terraform, and says what it is", () => {
+  expect(parse('{"version": 3, "backend": {"type": "s3"}}')).toMatchObject({
+    resources: [],
+    notAState: expect.stringContaining('"s3" backend'),
+  });
 });
 
 test("zero bytes are no state yet", () => {

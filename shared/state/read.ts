@@ -4,10 +4,18 @@ import { layoutOf } from "../json/layout.ts";
 import { expectEnd, OPEN_OBJECT, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
 import { type Slice, type Source, textOf } from "../json/slice.ts";
 import { decode, encode } from "../json/text.ts";
-import { CURRENT_FORMAT, type Resource, resourcesByAddress, type StateDocument } from "./document.ts";
+import { getOrCreate } from "../memo.ts";
+import {
+  CURRENT_FORMAT,
+  isEmpty,
+  type Resource,
+  resourcesByAddress,
+  type StateDocument,
+  type StoredDocument,
+} from "./document.ts";
 import { badField, isNull, readFields, readList, readText } from "./fields.ts";
 import { translateLegacy } from "./legacy.ts";
-import { readResource } from "./read-resource.ts";
+import { type ReadResource, readResource } from "./read-resource.ts";
 
 type Fields = Map<string, Slice>;
 
@@ -65,15 +73,32 @@ function readOutputs(list: Slice | undefined): Map<string, Slice> {
 }
 
 /** Terraform joins blocks that repeat an address, and the last provider wins. */
-function joinRepeats(blocks: Resource[]): readonly Resource[] {
-  if (resourcesByAddress(blocks).size === blocks.length) return blocks;
-  const joined = new Map<string, Resource>();
-  for (const block of blocks) {
-    const first = joined.get(block.address);
-    const instances = first ? [...first.instances, ...block.instances] : block.instances;
-    joined.set(block.address, first ? { ...first, provider: block.provider, instances } : block);
-  }
-  return [...joined.values()];
+function joinRepeats(blocks: ReadResource[]): Pick<StoredDocument, "resources" | "repeats"> {
+  const repeats = new Map<Resource, Slice[]>();
+  if (resourcesByAddress(blocks).size === blocks.length) return { resources: blocks, repeats };
+  const groups = new Map<string, ReadResource[]>();
+  for (const block of blocks) getOrCreate(groups, block.address, () => []).push(block);
+  const resources = [...groups.values()].map((group): Resource => {
+    const [first, last] = [group[0], group.at(-1)] as [Resource, Resource];
+    if (first === last) return first;
+    const joined = { ...first, provider: last.provider, instances: group.flatMap(({ instances }) => instances) };
+    repeats.set(
+      joined,
+      group.map(({ stored }) => stored),
+    );
+    return joined;
+  });
+  return { resources, repeats };
+}
+
+function readLegacy(bytes: Uint8Array, format: number): StateDocument {
+  const { translation, backend } = translateLegacy(decode(bytes));
+  const document = readUtf8(encode(translation));
+  const notAState =
+    backend && isEmpty(document)
+      ? `This is the record of a "${backend}" backend, not a state. Open the root's folder instead.`
+      : undefined;
+  return { ...document, format, notAState };
 }
 
 function readUtf8(bytes: Uint8Array): StateDocument {
@@ -88,7 +113,7 @@ function readUtf8(bytes: Uint8Array): StateDocument {
 
   const source: Source = { bytes, layout: layoutOf(bytes, start) };
   const fields: Fields = new Map();
-  const blocks: Resource[] = [];
+  const blocks: ReadResource[] = [];
   const readResources = (at: number): number =>
     readList(bytes, at, "resources", (resourceAt) => {
       const resource = readResource(source, resourceAt);
@@ -107,7 +132,7 @@ function readUtf8(bytes: Uint8Array): StateDocument {
   expectEnd(bytes, end);
 
   const format = readFormat(fields);
-  if (format < CURRENT_FORMAT) return { ...readUtf8(encode(translateLegacy(decode(bytes)))), format };
+  if (format < CURRENT_FORMAT) return readLegacy(bytes, format);
   const resourceList = fields.get("resources");
   if (resourceList && !indexed) readResources(resourceList.start);
 
@@ -116,14 +141,15 @@ function readUtf8(bytes: Uint8Array): StateDocument {
     return field ? readText(bytes, field.start, field.end, name) : "";
   };
   const outputList = fields.get("outputs");
+  const { resources, repeats } = joinRepeats(blocks);
   const read = {
     serial: readSerial(fields.get("serial")),
     lineage: text("lineage"),
     terraformVersion: text("terraform_version"),
-    resources: joinRepeats(blocks),
+    resources,
     outputs: readOutputs(outputList),
   };
-  return { ...read, format, stored: { ...read, source, start, end, resourceList, outputList } };
+  return { ...read, format, stored: { ...read, source, start, end, resourceList, outputList, repeats } };
 }
 
 /** Zero bytes mean "no state yet", as they do to Terraform. */

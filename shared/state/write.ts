@@ -6,7 +6,7 @@ import { toJson } from "../json/text.ts";
 import { memoByObject } from "../memo.ts";
 import { CURRENT_FORMAT, DEPTH, type Resource, type StateDocument } from "./document.ts";
 import { settled } from "./instance.ts";
-import { compareText } from "./order.ts";
+import { compareText, insertSorted } from "./order.ts";
 
 const FILE_ORDER = ["version", "terraform_version", "serial", "lineage", "outputs", "resources", "check_results"];
 const RESOURCE_ORDER = ["module", "mode", "type", "name", "each", "provider", "instances"];
@@ -44,6 +44,18 @@ function writeResource(resource: Resource, layout: Layout): Entry {
   return { content, was: inPlace };
 }
 
+/** A resource that the file lists in several blocks stays so, each in its place, until it is edited. */
+function resourceEntries({ resources, stored }: StateDocument): Entry[] {
+  const { layout } = stored.source;
+  const entries = resources
+    .filter((resource) => !stored.repeats.has(resource))
+    .map((resource) => writeResource(resource, layout));
+  const blocks = resources
+    .flatMap((resource) => stored.repeats.get(resource) ?? [])
+    .map((block) => ({ content: [block], was: block }));
+  return insertSorted(entries, blocks, (a, b) => (a.was?.start ?? 0) - (b.was?.start ?? 0));
+}
+
 function writeOutputs({ outputs, stored }: StateDocument): Slice[] {
   const { layout } = stored.source;
   const edits: Edits = new Map();
@@ -67,8 +79,10 @@ export const writeState = memoByObject((document: StateDocument): readonly Slice
   if (document.lineage !== stored.lineage) edits.set("lineage", scalar(document.lineage));
   if (document.outputs !== stored.outputs) edits.set("outputs", writeOutputs(document));
   if (document.resources !== stored.resources) {
-    const entries = document.resources.map((resource) => writeResource(resource, source.layout));
-    edits.set("resources", joinEntries("[]", entries, source.layout, DEPTH.list, stored.resourceList));
+    edits.set(
+      "resources",
+      joinEntries("[]", resourceEntries(document), source.layout, DEPTH.list, stored.resourceList),
+    );
   }
 
   const slices: Slice[] = [];

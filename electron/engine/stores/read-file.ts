@@ -30,11 +30,10 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   return buffer.subarray(0, bytesRead);
 }
 
-export const readingOf = (bytes: Uint8Array): Reading => ({
-  bytes,
-  document: readState(bytes),
-  exists: bytes.length > 0,
-});
+export function readingOf(bytes: Uint8Array): Reading {
+  const document = readState(bytes);
+  return { bytes, document, exists: bytes.length > 0 && !document.notAState, unwritable: document.notAState };
+}
 
 /** A run empties the file and then refills it, so what looks empty or broken is given time to settle. */
 export async function readStateFile(path: string): Promise<Reading> {

@@ -6,14 +6,13 @@ import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import { createFile } from "../files.ts";
 import { type Cli, run } from "./runner.ts";
-import { withoutPreamble } from "./state-pull.ts";
 
 /** Has the real CLI read an old state in a private folder with no configuration, where nothing of the user's can run. */
 export async function upgradeState(cli: Cli, bytes: Uint8Array): Promise<StateDocument> {
   const folder = await mkdtemp(join(tmpdir(), "statecraft-"));
   try {
     await createFile(join(folder, "terraform.tfstate"), [Buffer.from(legacyHookDecode(bytes, "utf-8"))]);
-    return readState(withoutPreamble(await run(cli, folder, ["state", "pull", "-no-color"], { isolated: true })));
+    return readState(await run(cli, folder, ["state", "pull", "-no-color"], { isolated: true }));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

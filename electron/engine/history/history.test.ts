@@ -1,0 +1,110 @@
+import { readdirSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startEngine } from "../../../e2e/support/engine.ts";
+import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { at, idsOf, stateText } from "../../../e2e/support/states.ts";
+import { openVault } from "../data/vault.ts";
+import { addRecord, readRecords } from "./records.ts";
+import { KEPT, pruneHistory } from "./retention.ts";
+import { readSnapshot, snapshotFolder, storeSnapshot } from "./snapshots.ts";
+
+async function moved() {
+  const folder = scratch({ "a.tfstate": stateText({ "t.a": "a", "t.b": "b" }), "b.tfstate": stateText({}) });
+  const engine = await startEngine([folder]);
+  const [a, b] = [await engine.id("a.tfstate"), await engine.id("b.tfstate")];
+  await engine.api.stageMove({ state: a, toState: b, targets: [at("t.a"), at("t.b")] });
+  await engine.apply();
+  return {
+    folder,
+    engine,
+    api: engine.api,
+    a,
+    b,
+    ids: () => ["a.tfstate", "b.tfstate"].map((name) => idsOf(read(folder, name))),
+  };
+}
+
+test("a timeline joins our snapshots and Terraform's backups, with counts, diffs and export", async () => {
+  const { folder, api, a } = await moved();
+  writeFiles(folder, {
+    "a.tfstate.backup": read(folder, "a.tfstate"),
+    "a.tfstate": stateText({ "t.n": "n" }, { serial: 3 }),
+  });
+  await api.load({ state: a, again: true });
+  const timeline = await api.timeline({ state: a });
+  expect(timeline.map(({ source }) => source)).toEqual([
+    "current",
+    "a.tfstate.backup",
+    "written by Statecraft",
+    "backup",
+  ]);
+  const [now, , written, before] = timeline.map(({ version }) => version);
+  expect(await api.versionSummary({ version: written, previous: before })).toEqual({
+    serial: 2,
+    instances: 0,
+    tally: { added: 0, changed: 0, removed: 2 },
+  });
+  expect(
+    (await api.diffVersions({ state: a, from: before, to: now })).items.map(
+      ({ kind, address }) => `${kind} ${address}`,
+    ),
+  ).toEqual(["removed t.a", "removed t.b", "added t.n"]);
+
+  const path = join(folder, "export");
+  await api.exportVersion({ version: before, path });
+  expect([idsOf(read(path)), statSync(path).mode]).toEqual([{ "t.a": "a", "t.b": "b" }, 0o100600]);
+  await expect(api.exportVersion({ version: before, path })).rejects.toThrow("never overwrites");
+});
+
+test("a revert undoes a move in both states, and keeps later work", async () => {
+  const { folder, engine, api, a, ids } = await moved();
+  writeFiles(folder, { "b.tfstate": stateText({ "t.a": "a", "t.b": "replaced", "t.later": "l" }, { serial: 3 }) });
+  const [{ apply }] = await api.timeline({ state: a });
+  expect((await api.revert({ apply })).leftAlone).toEqual(["t.b in a.tfstate", "t.b in b.tfstate"]);
+  await engine.apply();
+  expect(ids()).toEqual([{ "t.a": "a" }, { "t.b": "replaced", "t.later": "l" }]);
+});
+
+test("a restore is staged, whole or in part, names what it would untrack, and takes a new serial", async () => {
+  const { folder, engine, api, a, ids } = await moved();
+  writeFiles(folder, { "a.tfstate": stateText({ "t.renamed": "a", "t.run": "r" }, { serial: 3 }) });
+  const { version } = (await api.timeline({ state: a })).at(-1);
+  expect(await api.restore({ state: a, version, addresses: ["t.a"] })).toEqual({ untracked: [] });
+  await engine.apply();
+  expect(ids()[0]).toEqual({ "t.a": "a", "t.run": "r" });
+  expect(await api.restore({ state: a, version })).toEqual({ untracked: ["t.run"] });
+  await engine.apply();
+  expect([ids()[0], JSON.parse(read(folder, "a.tfstate")).serial]).toEqual([{ "t.a": "a", "t.b": "b" }, 5]);
+});
+
+test("one resource is followed through time, across a rename", async () => {
+  const { engine, api, b } = await moved();
+  await api.stageMove({ state: b, toState: b, targets: [at("t.a")], module: "module.m" });
+  await engine.apply();
+  await api.stageTaint({ state: b, targets: [at("module.m")], tainted: true });
+  await engine.apply();
+  const { items, entries } = await api.follow({ state: b, target: at("module.m.t.a") });
+  expect(items.map(({ kind, item }) => `${kind}: ${entries[item].title}`)).toEqual([
+    "changed: Taint module.m.t.a",
+    "renamed: Move t.a into module.m",
+    "added: Move 2 resources to b.tfstate",
+  ]);
+});
+
+test("snapshots are stored once, by two processes at a time, and reading never pushes out a backup", async () => {
+  const home = scratch();
+  const [vault, other] = [openVault(home), openVault(home)];
+  const [backup, again] = await Promise.all([vault, other].map((each) => storeSnapshot(each, [Buffer.from("backup")])));
+  expect(again).toBe(backup);
+  await addRecord(vault, "s", { reason: "backup", snapshot: backup, title: "" });
+  for (let read = 0; read < KEPT.read + 5; read++)
+    await addRecord(other, "s", { reason: "read", snapshot: await storeSnapshot(other, [Buffer.from(`${read}`)]) });
+  for (const name of readdirSync(snapshotFolder(vault))) utimesSync(join(snapshotFolder(vault), name), 0, 0);
+  await pruneHistory(vault, "s");
+  expect([(await readRecords(vault, "s")).length, readdirSync(snapshotFolder(vault)).length]).toEqual([
+    KEPT.read + 1,
+    KEPT.read + 1,
+  ]);
+  expect(String(await readSnapshot(vault, backup))).toBe("backup");
+});
