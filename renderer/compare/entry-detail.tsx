@@ -74,7 +74,7 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
   const { value: pair, failure } = useQuery(
     "entryDiff",
     { entry: entry.id, left: against ? "ancestor" : "local", right: against ?? "remote" },
-    comparison.ancestor?.name,
+    `${comparison.names.remote} ${comparison.names.local} ${comparison.ancestor?.name}`,
   );
   const canKeepBoth = count === 1 && entry.spareAddress !== undefined;
   const canConfirm = entry.hasSuggestion && entry.undecided;

@@ -20,7 +20,7 @@ export function useQuery<M extends Method>(method: M, request: Requests[M] | nul
 
   useEffect(() => {
     const { method, request } = JSON.parse(key) as { method: M; request: Requests[M] | null };
-    if (request === null) return;
+    if (request === null) return setAnswer({});
     let isCurrent = true;
     engine[method](request).then(
       (value) => isCurrent && setAnswer({ key, request, value }),

@@ -7,15 +7,21 @@ import { percentile, repeat } from "./time.ts";
 
 const SAMPLES = 20;
 
-/** `shown` is a JavaScript condition, checked before each frame. */
-async function measure(page: Page, event: string, shown: string, act: () => Promise<unknown>): Promise<number> {
-  await page.evaluate(`globalThis.timing = new Promise((resolve) => addEventListener("${event}", ({ timeStamp }) => {
+/** `shown` is a JavaScript condition, checked before each frame. Returns a way to wait for the time. */
+async function startClock(page: Page, event: string, shown: string): Promise<() => Promise<number>> {
+  const clock =
+    await page.evaluateHandle(`({ time: new Promise((resolve) => addEventListener("${event}", ({ timeStamp }) => {
     const $ = (selector) => document.querySelector(selector);
     const check = () => (${shown}) ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check);
     requestAnimationFrame(check);
-  }, { once: true, capture: true })); undefined`);
+  }, { once: true, capture: true })) })`);
+  return () => clock.evaluate((started) => (started as { time: Promise<number> }).time);
+}
+
+async function measure(page: Page, event: string, shown: string, act: () => Promise<unknown>): Promise<number> {
+  const time = await startClock(page, event, shown);
   await act();
-  return page.evaluate("timing");
+  return time();
 }
 
 const says = (selector: string, text: string): string =>
@@ -50,15 +56,10 @@ export async function timeJob(folder: string): Promise<Job> {
   );
   await w.dialog.locator(".view-line").first().waitFor();
   await w.page.waitForTimeout(500);
-  const written = `(${says(".modal", "Written.")} || ${says(".modal-title", "Applied")})`;
-  await w.page.evaluate(
-    `addEventListener("click", ({ timeStamp }) => { globalThis.clicked = timeStamp; }, { once: true })`,
-  );
-  const flushed = await measure(w.page, "click", written, () => w.button("Apply", w.dialog).click());
-  await w.page.waitForFunction(
-    `document.querySelector(".modal-title")?.textContent === "Applied" && (globalThis.applied = performance.now() - clicked)`,
-  );
-  const applied: number = await w.page.evaluate("applied");
+  const isDone = says(".modal-title", "Applied");
+  const flushedAt = await startClock(w.page, "click", `${says(".modal", "Written.")} || ${isDone}`);
+  const applied = await measure(w.page, "click", isDone, () => w.button("Apply", w.dialog).click());
+  const flushed = await flushedAt();
   await w.app.close();
   return { open: opened, review, flushed, applied };
 }

@@ -29,6 +29,10 @@ export interface Outcome {
 const samePlace = (a: Located, b: Located): boolean =>
   a.state === b.state && a.resource.address === b.resource.address && a.instance.key === b.instance.key;
 
+/** Dependencies are rewritten only where they differ, which spares comparing what may be most of a state. */
+const isUnchanged = (before: Located, after: Located): boolean =>
+  !("dependencies" in (after.instance.edits ?? {})) && sameObject(before, after);
+
 export function effectsOfReplacing(state: StateId, base: StateDocument, replacement: StateDocument): Effect[] {
   return diffObjects(base, replacement).map(({ before, after }): Effect => {
     if (before && after) return { kind: "changed", before: { state, ...before }, after: { state, ...after } };
@@ -63,7 +67,7 @@ export function outcomeOf({ drafts }: Replay): Outcome {
         if (before) survivors.add(before.instance);
         if (!before) effects.push({ kind: "added", after, formerProvider });
         else if (!samePlace(before, after)) effects.push({ kind: "moved", before, after, formerProvider });
-        else if (!sameObject(before, after)) effects.push({ kind: "changed", before, after, formerProvider });
+        else if (!isUnchanged(before, after)) effects.push({ kind: "changed", before, after, formerProvider });
       }
     }
   }

@@ -30,8 +30,10 @@ function faultsOf({ documents, effects }: Outcome): Plan["faults"] {
   const faults = [...documents].flatMap(([state, document]) =>
     documentFaults(document).map((message) => ({ state, message })),
   );
-  for (const { after } of effects) {
-    const fault = after && instanceFault(after.instance);
+  for (const { before, after } of effects) {
+    // JSON that stays in its state, with only our own edits to it, is as valid as it was.
+    const isNewHere = after && (after.state !== before?.state || after.instance.source !== before.instance.source);
+    const fault = isNewHere && instanceFault(after.instance);
     if (fault)
       faults.push({
         state: after.state,

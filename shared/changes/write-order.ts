@@ -30,7 +30,8 @@ const spotOf = ({ state, resource, instance }: Located): Spot => ({ state, targe
 /** An edit that puts another real object at an address is both a loss and a gain. */
 function crosses({ kind, before, after }: Effect): boolean {
   if (kind === "moved") return before.state !== after.state;
-  return kind !== "changed" || identityOf(before) !== identityOf(after);
+  if (kind !== "changed") return true;
+  return before.instance.source !== after.instance.source && identityOf(before) !== identityOf(after);
 }
 
 /** The final document, plus the leaving objects: at their own address if it is free, else at a spare one. */
@@ -50,7 +51,8 @@ function withLeavers(document: StateDocument, leavers: readonly Located[], parke
   return { ...document, resources: insertSorted(document.resources, kept, compareInFile) };
 }
 
-export function orderWrites({ documents, effects }: Outcome): WriteOrder {
+export function orderWrites({ documents, effects: all }: Outcome): WriteOrder {
+  const effects = all.filter((effect) => effect.kind === "moved" || crosses(effect));
   const gainers = new Set<StateId>();
   const leavers = new Map<StateId, Located[]>();
   for (const { before, after } of documents.size > 1 ? effects.filter(crosses) : []) {
@@ -58,18 +60,18 @@ export function orderWrites({ documents, effects }: Outcome): WriteOrder {
     if (before) getOrCreate(leavers, before.state, () => []).push(before);
   }
 
-  const all = [...documents].map(([state, document]) => ({ state, document }));
-  const both = all.filter(({ state }) => gainers.has(state) && leavers.has(state));
+  const finals = [...documents].map(([state, document]) => ({ state, document }));
+  const both = finals.filter(({ state }) => gainers.has(state) && leavers.has(state));
   const parked = new Map<Located, Spot>();
   // Of the states that both gain and lose, all but the last first gain while still holding what they lose.
   const firstPass = both
     .slice(0, -1)
     .map(({ state, document }) => ({ state, document: withLeavers(document, leavers.get(state) ?? [], parked) }));
   const writes = [
-    ...all.filter(({ state }) => !leavers.has(state)),
+    ...finals.filter(({ state }) => !leavers.has(state)),
     ...firstPass,
     ...both.toReversed(),
-    ...all.filter(({ state }) => leavers.has(state) && !gainers.has(state)),
+    ...finals.filter(({ state }) => leavers.has(state) && !gainers.has(state)),
   ];
 
   // A removal and an addition of one real object are a move in all but name.

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FailureError } from "../failure.ts";
+import { sameJson } from "./equal.ts";
 import { INDENTED, ONE_LINE, respace } from "./layout.ts";
 import { MAX_NESTING } from "./scanner.ts";
 import { decode, encode } from "./text.ts";
@@ -39,6 +40,29 @@ test("a tree has the value that JSON.parse gives", () => {
       const text = JSON.stringify(value);
       expect(JSON.parse(canonical(parseTree(encode(text))))).toEqual(JSON.parse(text));
     }),
+  );
+});
+
+test("two values are the same exactly when their canonical forms are, however each is spelled", () => {
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(1, 10, "a", "ab", "<", "\\", '"', null),
+      fc.array(tie("value"), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom("a", "b"), tie("value")),
+    ),
+  }));
+  const reordered = (_, item) =>
+    item?.constructor === Object ? Object.fromEntries(Object.entries(item).reverse()) : item;
+  fc.assert(
+    fc.property(value, fc.option(value, { freq: 3, nil: undefined }), fc.boolean(), (one, other = one, respell) => {
+      const [a, b] = [
+        JSON.stringify(one),
+        respell ? JSON.stringify(other, reordered, 1).replaceAll("<", "\\u003c") : JSON.stringify(other),
+      ].map(encode);
+      expect(sameJson(a, 0, b, 0)).toBe(canonical(parseTree(a)) === canonical(parseTree(b)));
+    }),
+    { numRuns: 8000 },
   );
 });
 

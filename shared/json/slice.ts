@@ -1,3 +1,4 @@
+import { memoByObject, memoByText } from "../memo.ts";
 import { type Layout, ONE_LINE, respace, sameLayout } from "./layout.ts";
 import { decode, encode } from "./text.ts";
 
@@ -23,7 +24,7 @@ export const sliceOfBytes = (bytes: Uint8Array, layout: Layout): Slice => ({
   end: bytes.length,
 });
 
-export const literal = (text: string): Slice => sliceOfBytes(encode(text), ONE_LINE);
+export const literal = memoByText((text): Slice => sliceOfBytes(encode(text), ONE_LINE));
 
 /** JSON text of any spacing, laid out for a place `depth` levels down. */
 export const laidOut = (json: string, layout: Layout, depth: number): Slice =>
@@ -54,11 +55,34 @@ export function append(slices: Slice[], next: Slice): void {
   } else if (next.end > next.start) slices.push(next);
 }
 
+const SMALL = 16 << 10;
+
+/** Copies each run of small slices into one, since every slice costs a step in writing, hashing and compressing. */
+export function gatherSmall(slices: readonly Slice[]): Slice[] {
+  const gathered: Slice[] = [];
+  let run: Slice[] = [];
+  const endRun = (): void => {
+    if (run.length > 0) gathered.push(sliceOfBytes(concat(run), ONE_LINE));
+    run = [];
+  };
+  for (const slice of slices) {
+    if (slice.end - slice.start >= SMALL) endRun();
+    (slice.end - slice.start < SMALL ? run : gathered).push(slice);
+  }
+  endRun();
+  return gathered;
+}
+
+const viewOf = memoByObject(({ bytes }: Source) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+
 export function sameBytes(a: Slice, b: Slice): boolean {
   const length = a.end - a.start;
-  if (length !== b.end - b.start) return false;
-  const left = a.source.bytes;
-  const right = b.source.bytes;
-  for (let offset = 0; offset < length; offset++) if (left[a.start + offset] !== right[b.start + offset]) return false;
+  if (length !== b.end - b.start || b.end > b.source.bytes.length) return false;
+  const [left, right] = [viewOf(a.source), viewOf(b.source)];
+  let offset = 0;
+  for (; offset + 4 <= length; offset += 4)
+    if (left.getInt32(a.start + offset) !== right.getInt32(b.start + offset)) return false;
+  for (; offset < length; offset++)
+    if (left.getUint8(a.start + offset) !== right.getUint8(b.start + offset)) return false;
   return true;
 }

@@ -1,4 +1,5 @@
 // Rebuilds one object or array from slices, keeping the source's own bytes between untouched neighbours.
+import { memoByObject } from "../memo.ts";
 import { type Layout, lineBreak } from "./layout.ts";
 import { COMMA, skipSpace, skipValue } from "./scanner.ts";
 import { append, literal, type Slice } from "./slice.ts";
@@ -47,6 +48,8 @@ export function joinEntries(
 /** New values by member name, already laid out; `undefined` removes the member. */
 export type MemberEdits = ReadonlyMap<string, readonly Slice[] | undefined>;
 
+const ranksIn = memoByObject((order: readonly string[]) => new Map(order.map((name, rank) => [name, rank])));
+
 /** A new member goes after the last one that precedes it in `order`. `known` spares scanning a large value again. */
 export function editMembers(
   object: Slice,
@@ -66,8 +69,7 @@ export function editMembers(
     return end;
   });
 
-  const ranks = new Map(order.map((name, rank) => [name, rank]));
-  const rank = (name: string): number => ranks.get(name) ?? order.length;
+  const rank = (name: string): number => ranksIn(order).get(name) ?? order.length;
   for (const [name, value] of edits) {
     if (!value || members.some((member) => member.name === name)) continue;
     const after = members.findLastIndex((member) => rank(member.name) < rank(name));

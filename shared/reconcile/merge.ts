@@ -1,15 +1,7 @@
 // The three-way merge. An entry states a difference and never changes; what the user decides is a separate value.
 import type { Slice } from "../json/slice.ts";
-import {
-  areTwoObjects,
-  providerOf,
-  type StateObject,
-  sameObject,
-  sameOutput,
-  sliceFingerprint,
-} from "../state/content.ts";
+import { areTwoObjects, type StateObject, sameObject, sameOutput } from "../state/content.ts";
 import type { Content } from "../state/document.ts";
-import { settled } from "../state/instance.ts";
 import { compareText } from "../state/order.ts";
 import { diffOutputs } from "./diff.ts";
 import { addressOfObject, type Track, trackObjects } from "./tracks.ts";
@@ -36,7 +28,6 @@ type Judgement =
   | { kind: Conflict; side?: undefined; blend?: undefined; needsConfirming: true };
 
 export type MergeEntry = Judgement & {
-  /** Covers both sides' content, so a decision lapses exactly when what it was about changes. */
   id: string;
   address: string;
 } & ({ objects: Track; outputs?: undefined } | { objects?: undefined; outputs: Track<Slice>; name: string });
@@ -84,20 +75,28 @@ const OBJECTS: Comparison<StateObject> = {
 };
 const OUTPUTS: Comparison<Slice> = { sameContent: sameOutput, sameAddress: () => true, areTwoObjects: () => false };
 
-const describeObject = (object: StateObject | undefined): string =>
-  object ? `${addressOfObject(object)} ${providerOf(object)} ${sliceFingerprint(settled(object.instance))}` : "";
-
 export function mergeEntries(local: Content, remote: Content, ancestor: Ancestor | undefined): MergeEntry[] {
   const objects = trackObjects(local, remote, ancestor?.content).map((track): MergeEntry => {
     const judgement = judge(track, OBJECTS, ancestor);
     const shown = track[judgement.side ?? "remote"] ?? track.local ?? (track.remote as StateObject);
-    const id = `${describeObject(track.local)}|${describeObject(track.remote)}`;
+    const id = [track.local, track.remote].map((object) => object && addressOfObject(object)).join("\n");
     return { ...judgement, id, address: addressOfObject(shown), objects: track };
   });
   const outputs = diffOutputs(local, remote).map(({ name, before, after }): MergeEntry => {
     const track = { local: before, remote: after, ancestor: ancestor?.content.outputs.get(name) };
-    const id = `output.${name} ${before ? sliceFingerprint(before) : ""}|${after ? sliceFingerprint(after) : ""}`;
-    return { ...judge(track, OUTPUTS, ancestor), id, address: `output.${name}`, name, outputs: track };
+    return {
+      ...judge(track, OUTPUTS, ancestor),
+      id: `output.${name}`,
+      address: `output.${name}`,
+      name,
+      outputs: track,
+    };
   });
   return [...objects.sort((a, b) => compareText(a.address, b.address)), ...outputs];
 }
+
+/** Whether a decision about one entry still answers the other, which was found after a side was read again. */
+export const isSameQuestion = (a: MergeEntry, b: MergeEntry): boolean =>
+  (["local", "remote"] as const).every(
+    (side) => sameObject(a.objects?.[side], b.objects?.[side]) && sameOutput(a.outputs?.[side], b.outputs?.[side]),
+  );

@@ -8,7 +8,7 @@ import type { Content } from "../state/document.ts";
 import { parseInstance } from "../state/instance.ts";
 import { formatTarget, type ObjectTarget } from "../state/target.ts";
 import { objectFinder } from "./diff.ts";
-import type { Blend, MergeEntry, Side } from "./merge.ts";
+import { type Blend, isSameQuestion, type MergeEntry, type Side } from "./merge.ts";
 import { type Track, targetOf } from "./tracks.ts";
 
 export type Decision =
@@ -31,6 +31,23 @@ export interface Resolution {
   undecided: Set<MergeEntry>;
   /** Entries whose results would share an address. They count as undecided too. */
   clashing: Set<MergeEntry>;
+}
+
+/** Those of the decisions about `before` that still stand for `now`. */
+export function carryDecisions(
+  decisions: Decisions,
+  before: readonly MergeEntry[],
+  now: readonly MergeEntry[],
+): Map<string, Decision> {
+  const asked = new Map(before.map((entry) => [entry.id, entry]));
+  return new Map(
+    now.flatMap((entry) => {
+      const [earlier, decision] = [asked.get(entry.id), decisions.get(entry.id)];
+      const suggestionMoved =
+        decision?.choice === "suggested" && JSON.stringify(earlier?.blend) !== JSON.stringify(entry.blend);
+      return earlier && decision && !suggestionMoved && isSameQuestion(earlier, entry) ? [[entry.id, decision]] : [];
+    }),
+  );
 }
 
 export function blendOf(entry: MergeEntry, decision: Decision | undefined): Blend | undefined {

@@ -33,14 +33,21 @@ export function identityFinder({ resources }: Content): (like: StateObject | und
 }
 
 export function trackObjects(local: Content, remote: Content, ancestor: Content | undefined): Track[] {
-  const differences = diffObjects(local, remote);
+  const tracks: Track[] = [];
+  // The usual difference is one object, changed where it has always been, and needs no search by identity.
+  const differences = diffObjects(local, remote).filter(({ target, before, after }) => {
+    const track = { local: before, remote: after, ancestor: ancestor && objectFinder(ancestor)(target) };
+    const versions = ancestor ? [before, after, track.ancestor] : [before, after];
+    const isPlain = before && versions.every((version) => version && identityOf(version) === identityOf(before));
+    if (isPlain) tracks.push(track);
+    return !isPlain;
+  });
   const inLocal = identityFinder(local);
   const inRemote = identityFinder(remote);
   const inAncestor = ancestor ? identityFinder(ancestor) : () => undefined;
   const differing = new Set(differences.map(({ after }) => after?.instance));
 
   const followed = new Set<Instance | undefined>();
-  const tracks: Track[] = [];
   for (const { before, after } of differences) {
     const twin = inLocal(before) && inRemote(before);
     if (!before || !twin || twin.instance === after?.instance || !differing.has(twin.instance)) continue;

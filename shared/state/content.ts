@@ -1,14 +1,16 @@
 // Compares what states mean, whichever CLI last spelled them.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { sameJson } from "../json/equal.ts";
 import { ONE_LINE, respace } from "../json/layout.ts";
+import { skipValue } from "../json/scanner.ts";
 import { bytesOf, type Slice, sameBytes } from "../json/slice.ts";
 import { encode } from "../json/text.ts";
-import { canonical, childOf, type JsonNode, treeAt } from "../json/tree.ts";
-import { findMember } from "../json/walk.ts";
+import { canonical, treeAt } from "../json/tree.ts";
+import { walkMembers } from "../json/walk.ts";
 import { memoByObject } from "../memo.ts";
 import type { Instance, Resource } from "./document.ts";
-import { instanceTree, settled, stringAttribute } from "./instance.ts";
+import { settled, stringAttribute } from "./instance.ts";
 import { formatProvider, parseProvider, providerSource } from "./provider.ts";
 
 export interface StateObject {
@@ -20,29 +22,44 @@ export interface StateObject {
 const EMPTY = new Set(["null", "[]", "{}", "0", "false", '""']);
 const SETS = new Set(["sensitive_attributes", "dependencies"]);
 const INSTANCE_FIELDS = [
-  ...["status", "schema_version", "attributes", "attributes_flat", "sensitive_attributes"],
+  ...["attributes", "attributes_flat", "status", "schema_version", "sensitive_attributes"],
   ...["private", "dependencies", "create_before_destroy"],
 ];
 /** Older CLIs drop these on every pull and push, and the next refresh brings them back. */
 const DROPPED_FIELDS = ["identity", "skip_destroy"];
 
-function fieldValue(object: JsonNode, name: string): string {
-  const field = childOf(object, name);
-  if (!field) return "";
-  const value = SETS.has(name) ? `[${field.children.map(canonical).sort().join(",")}]` : canonical(field);
-  return EMPTY.has(value) && name !== "value" ? "" : value;
+function fieldOffsets({ source: { bytes }, start }: Slice): Map<string, number> {
+  const offsets = new Map<string, number>();
+  walkMembers(bytes, start, (name, at) => {
+    offsets.set(name, at);
+    return skipValue(bytes, at);
+  });
+  return offsets;
 }
 
-function sameInstance(a: Instance, b: Instance): boolean {
-  if (a === b || sameBytes(settled(a), settled(b))) return true;
-  const left = instanceTree(a);
-  const right = instanceTree(b);
-  const agree = (name: string): boolean => fieldValue(left, name) === fieldValue(right, name);
-  return (
-    INSTANCE_FIELDS.every(agree) &&
-    DROPPED_FIELDS.every((name) => !childOf(left, name) || !childOf(right, name) || agree(name))
-  );
+function normalField({ source: { bytes } }: Slice, name: string, at: number | undefined): string {
+  if (at === undefined) return "";
+  const field = treeAt(bytes, at);
+  const value = SETS.has(name) ? `[${field.children.map(canonical).sort().join(",")}]` : canonical(field);
+  return EMPTY.has(value) ? "" : value;
 }
+
+function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped: readonly string[] = []): boolean {
+  if (sameBytes(a, b)) return true;
+  const [inA, inB] = [fieldOffsets(a), fieldOffsets(b)];
+  return [...names, ...unlessDropped.filter((name) => inA.has(name) && inB.has(name))].every((name) => {
+    const [left, right] = [inA.get(name), inB.get(name)];
+    const isOnBoth = left !== undefined && right !== undefined;
+    if (isOnBoth && sameJson(a.source.bytes, left, b.source.bytes, right)) return true;
+    return (
+      !(isOnBoth && (name === "attributes" || name === "value")) &&
+      normalField(a, name, left) === normalField(b, name, right)
+    );
+  });
+}
+
+const sameInstance = (a: Instance, b: Instance): boolean =>
+  a === b || sameFields(settled(a), settled(b), INSTANCE_FIELDS, DROPPED_FIELDS);
 
 export const providerOf = ({ resource, instance }: StateObject): string => instance.provider ?? resource.provider;
 
@@ -62,10 +79,7 @@ export function sameObject(a: StateObject | undefined, b: StateObject | undefine
 
 export function sameOutput(a: Slice | undefined, b: Slice | undefined): boolean {
   if (!a || !b) return a === b;
-  if (sameBytes(a, b)) return true;
-  const left = treeAt(a.source.bytes, a.start);
-  const right = treeAt(b.source.bytes, b.start);
-  return ["value", "type", "sensitive"].every((name) => fieldValue(left, name) === fieldValue(right, name));
+  return sameFields(a, b, ["value", "type", "sensitive"]);
 }
 
 const digest = (bytes: Uint8Array): string => bytesToHex(sha256(bytes)).slice(0, 32);
@@ -77,8 +91,7 @@ export const combineFingerprints = (parts: readonly string[]): string => digest(
 const PLACEHOLDER_IDS = new Set(["", "-", "none", "id", "static", "default", "id-attribute-not-set"]);
 
 const IDENTITY_CLUES: ((instance: Instance) => string | undefined)[] = [
-  ({ source: { bytes }, start }) => {
-    const at = findMember(bytes, start, "identity");
+  ({ source: { bytes }, identityAt: at }) => {
     const identity = at === -1 ? "null" : canonical(treeAt(bytes, at));
     return EMPTY.has(identity) ? undefined : identity;
   },

@@ -12,7 +12,9 @@ export interface Instance extends Slice {
   provider: string | undefined;
   /** Where these members' values start in the source, or -1. */
   attributesAt: number;
+  attributesEnd: number;
   sensitiveAt: number;
+  identityAt: number;
   dependenciesAt: number;
   /** Members to rewrite when the JSON is next needed; `undefined` removes one. */
   edits: Readonly<Record<string, unknown>> | undefined;

@@ -30,11 +30,15 @@ export function readFields(
   visit: (name: string, valueAt: number) => number,
 ): number {
   if (bytes[at] !== OPEN_OBJECT) badField(bytes, at, what, "an object");
-  const seen = new Set<string>();
+  // A list is quicker for the few fields that nearly every object has.
+  const few: string[] = [];
+  let many: Set<string> | undefined;
   return walkMembers(bytes, at, (name, valueAt) => {
     // Terraform would silently keep one of the two, and either may be the one that matters.
-    if (seen.has(name)) fail("unreadable", `"${name}" appears twice in ${what}, again at ${placeOf(bytes, valueAt)}.`);
-    seen.add(name);
+    if (few.includes(name) || many?.has(name))
+      fail("unreadable", `"${name}" appears twice in ${what}, again at ${placeOf(bytes, valueAt)}.`);
+    if (few.length < 16) few.push(name);
+    else many = (many ?? new Set<string>()).add(name);
     return visit(name, valueAt);
   });
 }

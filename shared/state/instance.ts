@@ -1,11 +1,11 @@
-import { ONE_LINE, respace } from "../json/layout.ts";
+import { type Layout, ONE_LINE, respace } from "../json/layout.ts";
 import { expectEnd, OPEN_ARRAY, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
 import { concat, laidOut, type Slice, sameBytes } from "../json/slice.ts";
 import { editMembers } from "../json/splice.ts";
 import { decode, decodeString, encode, toJson } from "../json/text.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
 import { findMember } from "../json/walk.ts";
-import { memoByObject } from "../memo.ts";
+import { memoByObject, memoByText } from "../memo.ts";
 import type { InstanceKey } from "./address.ts";
 import { DEPTH, type Instance } from "./document.ts";
 import { readInstance } from "./read-resource.ts";
@@ -41,14 +41,29 @@ export const withProvider = (instance: Instance, provider: string | undefined): 
 export const withDependencies = (instance: Instance, dependencies: readonly string[]): Instance =>
   withField(instance, "dependencies", dependencies.length > 0 ? dependencies : undefined);
 
-const spliceEdits = memoByObject((instance: Instance): Instance => {
-  const { layout } = instance.source;
-  const edits = Object.entries(instance.edits ?? {}).map(
-    ([name, value]) =>
-      [name, value === undefined ? undefined : [laidOut(toJson(value), layout, DEPTH.instance + 1)]] as const,
+/** Many instances are given the same new value at once, as when all depend on what moved. */
+const fieldValuesIn = memoByObject((layout: Layout) =>
+  memoByText((json) => [laidOut(json, layout, DEPTH.instance + 1)]),
+);
+
+/** The instance's JSON with its pending edits, in its own source's layout. */
+export function instanceSlices(instance: Instance): Slice[] {
+  const { source, edits, attributesAt, attributesEnd } = instance;
+  if (!edits) return [instance];
+  const values = Object.entries(edits).map(
+    ([name, value]) => [name, value === undefined ? undefined : fieldValuesIn(source.layout)(toJson(value))] as const,
   );
-  return readInstance({ bytes: concat(editMembers(instance, new Map(edits), FIELD_ORDER, DEPTH.instance)), layout }, 0);
-});
+  return editMembers(instance, new Map(values), FIELD_ORDER, DEPTH.instance, {
+    source,
+    start: attributesAt,
+    end: attributesEnd,
+  });
+}
+
+const spliceEdits = memoByObject(
+  (instance: Instance): Instance =>
+    readInstance({ bytes: concat(instanceSlices(instance)), layout: instance.source.layout }, 0),
+);
 
 /** The instance with its pending edits in its bytes. */
 export const settled = (instance: Instance): Instance => (instance.edits ? spliceEdits(instance) : instance);

@@ -24,17 +24,21 @@ export function readInstance(source: Source, start: number): Instance {
     tainted: false,
     provider: undefined,
     attributesAt: -1,
+    attributesEnd: -1,
     sensitiveAt: -1,
+    identityAt: -1,
     dependenciesAt: -1,
     edits: undefined,
   };
   instance.end = readFields(bytes, start, "an instance", (name, at) => {
     const end = skipValue(bytes, at);
-    if (name === "attributes") instance.attributesAt = at;
-    else if (name === "sensitive_attributes") instance.sensitiveAt = at;
+    if (name === "attributes" || (name === "attributes_flat" && instance.attributesAt === -1)) {
+      instance.attributesAt = at;
+      instance.attributesEnd = end;
+    } else if (name === "sensitive_attributes") instance.sensitiveAt = at;
     else if (name === "dependencies") instance.dependenciesAt = at;
+    else if (name === "identity") instance.identityAt = at;
     else if (name === "index_key") instance.key = readKey(bytes, at, end);
-    else if (name === "attributes_flat" && instance.attributesAt === -1) instance.attributesAt = at;
     else if (name === "deposed") instance.deposed = readText(bytes, at, end, name) || undefined;
     else if (name === "provider") instance.provider = readText(bytes, at, end, name) || undefined;
     else if (name === "status") {

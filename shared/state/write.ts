@@ -1,11 +1,11 @@
 // Turns a document back into bytes. Whatever was not edited is a slice of what was read.
 import { type Layout, sameLayout } from "../json/layout.ts";
-import { append, concat, inLayout, laidOut, literal, type Slice, sliceOfBytes } from "../json/slice.ts";
+import { append, concat, gatherSmall, inLayout, laidOut, literal, type Slice, sliceOfBytes } from "../json/slice.ts";
 import { type Entry, editMembers, joinEntries } from "../json/splice.ts";
 import { toJson } from "../json/text.ts";
 import { memoByObject } from "../memo.ts";
 import { CURRENT_FORMAT, DEPTH, type Resource, type StateDocument } from "./document.ts";
-import { settled } from "./instance.ts";
+import { instanceSlices, settled } from "./instance.ts";
 import { compareText, insertSorted } from "./order.ts";
 
 const FILE_ORDER = ["version", "terraform_version", "serial", "lineage", "outputs", "resources", "check_results"];
@@ -33,10 +33,12 @@ function writeResource(resource: Resource, layout: Layout): Entry {
   const provider = instances[0]?.provider === undefined ? resource.provider : undefined;
   if ((provider ?? "") !== (stored?.provider ?? "")) edits.set("provider", provider ? scalar(provider) : undefined);
   if (instances !== inPlace?.instances) {
-    const entries = instances.map((instance) => ({
-      content: [inLayout(settled(instance), layout, DEPTH.instance)],
-      was: sameLayout(instance.source.layout, layout) ? instance : undefined,
-    }));
+    const entries = instances.map(
+      (instance): Entry =>
+        sameLayout(instance.source.layout, layout)
+          ? { content: instanceSlices(instance), was: instance }
+          : { content: [inLayout(settled(instance), layout, DEPTH.instance)] },
+    );
     edits.set("instances", joinEntries("[]", entries, layout, DEPTH.instanceList, inPlace?.instanceList));
   }
   const content =
@@ -89,5 +91,5 @@ export const writeState = memoByObject((document: StateDocument): readonly Slice
   append(slices, { source, start: 0, end: stored.start });
   for (const slice of editMembers(stored, edits, FILE_ORDER, 0, stored.resourceList)) append(slices, slice);
   append(slices, { source, start: stored.end, end: source.bytes.length });
-  return slices;
+  return gatherSmall(slices);
 });

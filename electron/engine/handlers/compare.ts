@@ -144,7 +144,8 @@ async function ancestorAt(session: Session, version: Version): Promise<{ content
 }
 
 export const compareHandlers = {
-  compare: async (session, request) => viewOf(session, await compareNow(session, { request, decisions: new Map() })),
+  compare: async (session, request) =>
+    viewOf(session, await compareNow(session, { request, entries: [], decisions: new Map() })),
 
   comparison: async (session) => viewOf(session, await compareNow(session, comparisonIn(session))),
 
@@ -160,7 +161,6 @@ export const compareHandlers = {
         : ancestor === "current"
           ? comparison.pairing.ancestor
           : await ancestorAt(session, ancestor);
-    for (const [id, { choice }] of comparison.decisions) if (choice === "suggested") comparison.decisions.delete(id);
     return viewOf(
       session,
       await compareNow(session, { ...comparison, chosen: { ancestor: chosen && { ...chosen, proven } } }),

@@ -69,8 +69,8 @@ async function catchUp(session: Session, { states }: Proposal): Promise<void> {
   session.interrupted = await interruptedJournals(session.vault).catch(() => session.interrupted);
   const slots = states.flatMap(({ store }) => session.slots.get(store.id) ?? []);
   await Promise.all(slots.map((slot) => refresh(session, slot)));
-  for (const project of new Set(slots.flatMap((slot) => session.projects.get(slot.project) ?? [])))
-    void scanProject(session, project).catch(() => {});
+  session.applying = false;
+  for (const project of session.projects.values()) void scanProject(session, project).catch(() => {});
 }
 
 export const reviewHandlers = {
@@ -111,7 +111,6 @@ export const reviewHandlers = {
       if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
       if (isStaged) await saveStaged(session, session.staging.steps);
       await catchUp(session, proposal);
-      session.applying = false;
       session.changed();
     }
   },

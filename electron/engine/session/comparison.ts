@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Requests, Version } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
-import { type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { carryDecisions, type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
 import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
 import { findAncestor } from "../compare/ancestor.ts";
 import { comparableDocument, fileInput, type LocalInput } from "../compare/sides.ts";
@@ -36,11 +36,8 @@ async function localInput(session: Session, request: Requests["compare"]): Promi
 }
 
 /** Reads both sides as they are now. */
-export async function compareNow(
-  session: Session,
-  earlier: Pick<OpenComparison, "request" | "chosen" | "decisions">,
-): Promise<OpenComparison> {
-  const { request, chosen, decisions } = earlier;
+export async function compareNow(session: Session, earlier: Omit<OpenComparison, "pairing">): Promise<OpenComparison> {
+  const { request, chosen } = earlier;
   const [remote, local] = await Promise.all([freshState(session, request.state), localInput(session, request)]);
   const { document } = remote.reading;
   if (document.format < CURRENT_FORMAT)
@@ -50,6 +47,7 @@ export async function compareNow(
     ? chosen.ancestor
     : local.document && (await findAncestor(session.vault, local.document, local.file, remote));
   const entries = local.document ? mergeEntries(local.document, document, ancestor) : [];
+  const decisions = carryDecisions(earlier.decisions, earlier.entries, entries);
   session.comparison = { request, chosen, decisions, entries, pairing: { local, remote, ancestor } };
   return session.comparison;
 }

@@ -37,6 +37,8 @@ function tellLabelsApart(slots: Iterable<Slot>): void {
 }
 
 async function readAhead(session: Session, slot: Slot): Promise<void> {
+  // An Apply reads its states again itself, once they are whole.
+  if (session.applying) return;
   if (slot.stamp !== undefined) return refresh(session, slot);
   const size = (await stat(slot.store.location).catch(() => undefined))?.size ?? 0;
   if (size <= LARGEST_READ_AHEAD) loadInBackground(session, [slot]);

@@ -32,8 +32,20 @@ async function holds(handle: FileHandle, chunks: readonly Uint8Array[]): Promise
 }
 
 /** Truncating comes last: Terraform refuses torn JSON, but takes an empty file for no state at all. */
-async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
-  await handle.truncate(await writeAll(handle, chunks));
+async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[], present?: Uint8Array): Promise<void> {
+  let position = 0;
+  let unwritten: Uint8Array[] = [];
+  let unwrittenAt = 0;
+  for (const chunk of chunks) {
+    // A slice of the present bytes that stays where it is need not be written again.
+    const staysPut = chunk.buffer === present?.buffer && chunk.byteOffset - present.byteOffset === position;
+    position += chunk.length;
+    if (staysPut) {
+      await writeAll(handle, unwritten, unwrittenAt);
+      [unwritten, unwrittenAt] = [[], position];
+    } else unwritten.push(chunk);
+  }
+  await handle.truncate(await writeAll(handle, unwritten, unwrittenAt));
   const [, isIntact] = await Promise.all([handle.sync(), holds(handle, chunks)]);
   if (!isIntact) throw new Error("it does not read back as it was written");
 }
@@ -78,7 +90,7 @@ async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalO
       const chunks = writeState(document).map(bytesOf);
       await expectUnchanged();
       try {
-        await overwrite(handle, chunks);
+        await overwrite(handle, chunks, current[0] === base ? base : undefined);
       } catch (error) {
         const cause = `${path} could not be written: ${toFailure(error).message}.`;
         await overwrite(handle, current).catch(() => fail("interrupted", cause));
