@@ -23,7 +23,7 @@ export default defineConfig({
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 5000,
-      rolldownOptions: { input: "renderer/index.html" },
+      rolldownOptions: { input: "renderer/index.html", checks: { moduleLevelDirective: false } },
     },
   },
 });

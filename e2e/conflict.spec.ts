@@ -109,7 +109,7 @@ test("the sample's conflict: a guessed ancestor needs confirming until the user 
   await expect(w.bar).toContainText("2 of 2 decisions left");
 
   await w.entry("aws_lb.public").click();
-  await w.button("Ancestor and local").click();
+  await w.button("Show ancestor").click();
   await expect(w.page.locator(".editor.original")).toContainText(/"idle_timeout":\s60/);
   await w.button("Edit the result").click();
   await w.dialog.getByText('"idle_timeout"').click();

@@ -34,7 +34,7 @@ test("resources and a module are dragged between local states, and terraform the
   await w.drag(from("module.whole"), w.workspace("b / default"));
   await expect(w.bar).toContainText("3 staged changes");
   expect([a, b].map((root) => read(root, "terraform.tfstate"))).toEqual(before);
-  await w.applyStaged();
+  await w.applyStaged("unproven");
 
   writeFiles(project, {
     "a/main.tf": dataResources("stays"),
@@ -68,9 +68,9 @@ for (const cli of CLIS) {
     await w.drag(w.row("local / default", "terraform_data.goes"), w.pane("remote / default").getByRole("tree"));
 
     const release = await holdLock(cli, remote);
-    await w.button("Review and apply").click();
+    await w.review("unproven");
     await w.button("Apply", w.dialog).click();
-    await expect(w.dialog.getByRole("alert")).toContainText(
+    await expect(w.dialog.getByRole("alert").first()).toContainText(
       /remote \/ default is locked\. Held by \S+@\S+ \(apply, taken/,
     );
     await release();
@@ -218,16 +218,16 @@ test("a mistaken move is reverted from the history, and one resource is restored
   await Promise.all(roots.map((root) => initAndApply("terraform", root)));
   const w = await launch([project]);
   await w.drag(w.row("a / default", "terraform_data.x"), w.workspace("b / default"));
-  await w.applyStaged();
+  await w.applyStaged("unproven");
   await w.menu(w.row("a / default", "terraform_data.y"), "Forget");
-  await w.applyStaged();
+  await w.applyStaged("unproven");
 
   await w.pane("a / default").getByRole("tab", { name: "History" }).click();
   const version = (text: string) =>
     w.page.getByRole("list", { name: "Versions" }).getByRole("listitem").filter({ hasText: text }).first();
   await expect(version("Move terraform_data.x")).toContainText("−1");
   await w.menu(version("Move terraform_data.x"), "Revert this Apply");
-  await w.applyStaged();
+  await w.applyStaged("unproven");
   expect(await Promise.all(roots.map((root) => listed("terraform", root)))).toEqual([
     ["terraform_data.x"],
     ["terraform_data.z"],
@@ -236,6 +236,6 @@ test("a mistaken move is reverted from the history, and one resource is restored
   await version("Forget terraform_data.y").getByRole("button").first().click();
   await w.entry("terraform_data.y").click();
   await w.button("Restore 1 selected").click();
-  await w.applyStaged();
+  await w.applyStaged("unproven");
   await Promise.all(roots.map((root) => expectCleanPlan("terraform", root)));
 });

@@ -1,11 +1,14 @@
 // The typed contract between the window and the engine.
 import type { Inspection, MovePreview, Relations, Row, SearchResult, ValueView } from "./api/browse.ts";
-import type { Comparison, Life, Listing, TimelineEntry, VersionSummary } from "./api/compare.ts";
+import type { Comparison, EntryView, Life, Listing, TimelineEntry, VersionSummary } from "./api/compare.ts";
 import type { Overview } from "./api/overview.ts";
+import type { Exported, Graph, Pairing, Proof, RunView } from "./api/plans.ts";
 import type { Requests } from "./api/requests.ts";
 import type { Applied, Progress, Review, TextPair } from "./api/review.ts";
+import type { RootSettings } from "./api/roots.ts";
 import type { StateId } from "./changes/change.ts";
 import type { Failure } from "./failure.ts";
+import type { Target } from "./state/target.ts";
 
 /** Requests that are not named here return nothing; their effect shows in the overview. */
 interface Results {
@@ -13,7 +16,8 @@ interface Results {
   open: { show?: StateId };
   openSample: { show?: StateId };
   createWorkspace: { show?: StateId };
-  rows: { total: number; rows: Row[] };
+  rows: { total: number; rows: Row[]; onlyInState: number; onlyInCode: number };
+  rootSettings: RootSettings;
   locate: { index: number; row?: Row; toggled: string[] };
   inspect: Inspection;
   values: ValueView[];
@@ -26,13 +30,26 @@ interface Results {
   search: SearchResult;
   previewMove: MovePreview;
   stageMove: MovePreview;
+  previewBulk: MovePreview;
+  stageBulk: MovePreview;
+  keyAttributes: string[];
+  suggestMoves: Pairing[];
+  /** Where else the imported object is tracked. */
+  stageImport: { target: Target; alsoIn: string[] };
+  otherWorkspaces: string[];
+  repeatChanges: { skipped: string[] };
+  exportCode: Exported;
+  graph: Graph;
+  withDependencies: Target[];
+  prove: Proof;
+  run: RunView | undefined;
   review: Review;
   itemDiff: TextPair;
   apply: Applied;
   compare: Comparison;
   comparison: Comparison;
   chooseAncestor: Comparison;
-  decide: Comparison;
+  decide: EntryView[];
   entryDiff: TextPair;
   entryJson: string;
   wholeDiff: TextPair;

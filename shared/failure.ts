@@ -14,6 +14,9 @@ export type FailureCode =
   | "cli-unclear"
   | "cli-missing"
   | "init-required"
+  | "credentials"
+  | "version-mismatch"
+  | "variable-missing"
   | "cli-failed"
   | "key-unavailable"
   | "system";
@@ -30,6 +33,8 @@ export interface Failure {
   code: FailureCode;
   message: string;
   lock?: LockHolder;
+  /** The state whose root the remedy is for, where the request named several. */
+  state?: string;
 }
 
 export class FailureError extends Error {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
+import { pluginFolder } from "../../scripts/set-up/clis.ts";
 import type { CliKind } from "../../shared/api/overview.ts";
 
 export const CLIS: CliKind[] = ["terraform", "tofu"];
@@ -15,8 +16,11 @@ export async function runCli(cli: CliKind, cwd: string, ...args: string[]): Prom
   return stdout;
 }
 
+export const init = (cli: CliKind, root: string): Promise<string> =>
+  runCli(cli, root, "init", `-plugin-dir=${pluginFolder}`);
+
 export async function initAndApply(cli: CliKind, root: string): Promise<void> {
-  await runCli(cli, root, "init");
+  await init(cli, root);
   await runCli(cli, root, "apply", "-auto-approve");
 }
 
@@ -24,7 +28,7 @@ export const listed = async (cli: CliKind, root: string): Promise<string[]> =>
   (await runCli(cli, root, "state", "list")).split("\n").filter(Boolean);
 
 export async function expectCleanPlan(cli: CliKind, root: string): Promise<void> {
-  await runCli(cli, root, "init");
+  await init(cli, root);
   await runCli(cli, root, "plan", "-detailed-exitcode");
 }
 

@@ -1,8 +1,9 @@
 // The real engine, asked as the window asks it, but without a window.
 import { serve } from "../../electron/engine/serve.ts";
-import type { StateView } from "../../shared/api/overview.ts";
+import type { CliKind, StateView } from "../../shared/api/overview.ts";
 import type { Subject } from "../../shared/api/requests.ts";
 import type { Applied } from "../../shared/api/review.ts";
+import type { RootSettings } from "../../shared/api/roots.ts";
 import type { Api, Method } from "../../shared/api.ts";
 import { scratch } from "./scratch.ts";
 
@@ -17,9 +18,18 @@ export interface TestEngine {
   apply(subject?: Subject, typed?: string): Promise<Applied>;
 }
 
+/** With the folder trusted, and each of its roots set to this CLI. */
+export async function startTrusted(folder: string, cli: CliKind, settings: RootSettings = {}): Promise<TestEngine> {
+  const engine = await startEngine([folder]);
+  await engine.api.trust({ path: folder });
+  for (const { key } of (await engine.api.overview()).projects.flatMap(({ roots }) => roots))
+    await engine.api.configureRoot({ root: key, settings: { cli, ...settings } });
+  return engine;
+}
+
 export async function startEngine(paths: string[] = [], home = scratch()): Promise<TestEngine> {
   const sent: unknown[] = [];
-  const engine = serve(home, {
+  const engine = serve(home, Promise.resolve(), {
     overviewChanged: (overview) => sent.push(overview),
     progressed: (progress) => sent.push(progress),
   });
@@ -49,6 +59,6 @@ export async function startEngine(paths: string[] = [], home = scratch()): Promi
       return id;
     },
     apply: async (subject = { kind: "staged" }, typed = undefined) =>
-      api.apply({ review: (await api.review(subject)).id, typed }),
+      api.apply({ review: (await api.review(subject)).id, typed, unproven: true }),
   };
 }

@@ -20,7 +20,13 @@ export class Window {
   static async launch(home: string, paths: string[] = [], env: Record<string, string> = {}): Promise<Window> {
     const app = await _electron.launch({
       args: [APP_FOLDER, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []), ...paths],
-      env: { ...(process.env as Record<string, string>), STATECRAFT_HOME: home, STATECRAFT_KEY_STORE: "file", ...env },
+      env: {
+        ...(process.env as Record<string, string>),
+        STATECRAFT_HOME: home,
+        STATECRAFT_KEY_STORE: "file",
+        TERM: "dumb",
+        ...env,
+      },
     });
     return new Window(app, await app.firstWindow());
   }
@@ -92,8 +98,14 @@ export class Window {
     await this.button("Done", this.dialog).click();
   }
 
-  async applyStaged(): Promise<void> {
+  /** With `unproven`, it does not wait for the code to match. */
+  async review(plan?: "unproven"): Promise<void> {
     await this.button("Review and apply").click();
+    if (plan) await this.dialog.getByLabel("Apply without a passing plan").check();
+  }
+
+  async applyStaged(plan?: "unproven"): Promise<void> {
+    await this.review(plan);
     await this.confirm();
   }
 }

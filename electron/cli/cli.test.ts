@@ -130,4 +130,8 @@ test("merge writes a serial above both, or names every conflict and writes nothi
     stderr: expect.stringContaining("unrelated"),
   });
   expect(existsSync(join(folder, "none"))).toBe(false);
+  expect(await run("merge local remote --out stranger")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("not overwritten"),
+  });
 });

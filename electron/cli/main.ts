@@ -13,6 +13,7 @@ const USAGE = `Usage:
   statecraft push ROOT FILE          copy a file to a state, if that loses nothing
   statecraft merge LOCAL REMOTE --out FILE
                                      merge two forks of a state, or name the conflicts
+  statecraft migrate FILE            run a tfmigrate file: all of its actions, or none
 
 STATE is a state file or a root's folder.
 
@@ -20,6 +21,7 @@ Options:
   --workspace NAME       which workspace of a root; the selected one by default
   --cli terraform|tofu   which CLI reads a remote state, where the root does not say
   --force                push: overwrite even if that loses something
+  --dry-run              migrate: check and plan, but write nothing
   --base FILE            merge: the version from which both sides forked
 
 Exit status: 0 done, 1 findings, conflicts or a refusal, 2 bad usage or unreadable input.`;
@@ -29,6 +31,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["output", async () => (await import("./read.ts")).output],
   ["pull", async () => (await import("./transfer.ts")).pull],
   ["push", async () => (await import("./transfer.ts")).push],
+  ["migrate", async () => (await import("./migrate.ts")).migrate],
   ["merge", async () => (await import("./transfer.ts")).merge],
 ]);
 
@@ -41,6 +44,7 @@ async function run(): Promise<number> {
       workspace: { type: "string" },
       cli: { type: "string" },
       force: { type: "boolean" },
+      "dry-run": { type: "boolean" },
       base: { type: "string" },
       out: { type: "string" },
       help: { type: "boolean", short: "h" },

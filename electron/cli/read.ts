@@ -1,3 +1,4 @@
+import { fail } from "../../shared/failure.ts";
 import { listAddresses } from "../../shared/state/listing.ts";
 import { outputValues } from "../../shared/state/outputs.ts";
 import { documentFaults } from "../../shared/state/validate.ts";
@@ -23,7 +24,9 @@ export const output: Subcommand = {
   operands: [1, Infinity],
   options: ["workspace", "cli"],
   async run([state = "", ...names], options) {
-    print([outputValues((await locateState(vault, state, options)).reading.document, names)]);
+    const { document } = (await locateState(vault, state, options)).reading;
+    if (document.notAState) fail("unreadable", document.notAState);
+    print([outputValues(document, names)]);
     return 0;
   },
 };

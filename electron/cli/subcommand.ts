@@ -1,9 +1,10 @@
 import { homeFolder } from "../engine/data/home.ts";
 import { openVault, type Vault } from "../engine/data/vault.ts";
-import type { Locator } from "../engine/locate.ts";
+import type { Locator } from "../engine/project/open-workspace.ts";
 
 export interface Options extends Locator {
   force?: boolean;
+  "dry-run"?: boolean;
   base?: string;
   out?: string;
 }

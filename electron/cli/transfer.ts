@@ -1,7 +1,7 @@
 import { fail } from "../../shared/failure.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
 import { applyPlan } from "../engine/apply/apply.ts";
-import { type Proposal, planProposal } from "../engine/apply/proposal.ts";
+import { effectLines, type Proposal, planProposal } from "../engine/apply/proposal.ts";
 import { proposeMergeToFile } from "../engine/compare/merge-to-file.ts";
 import { judgePairing, type Pairing, pairWithFile } from "../engine/compare/sides.ts";
 import { proposePull, proposePush } from "../engine/compare/transfers.ts";
@@ -10,8 +10,9 @@ import { locateState } from "../engine/locate.ts";
 import { openFile } from "../engine/stores/open-file.ts";
 import { type Options, print, type Subcommand, vault } from "./subcommand.ts";
 
-async function carryOut(proposal: Proposal): Promise<number> {
+async function carryOut(proposal: Proposal, listsEffects = true): Promise<number> {
   const plan = await planProposal(proposal, (await readSettings(vault.home)).readOnly);
+  if (listsEffects && proposal.states[0]?.reading.exists) print(effectLines(proposal, plan));
   print([...(proposal.notices ?? []), ...plan.notices]);
   print([...(await applyPlan(vault, proposal, plan)), `Done: ${proposal.title}.`]);
   return 0;
@@ -60,10 +61,12 @@ export const merge: Subcommand = {
     ] as const;
     return carryOut(
       await proposeMergeToFile(
+        vault,
         ...sides,
         base === undefined ? undefined : await locateState(vault, base, {}),
         await openFile(out, out),
       ),
+      false,
     );
   },
 };

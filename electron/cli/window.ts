@@ -19,8 +19,8 @@ export async function openWindow(paths: readonly string[]): Promise<number> {
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   const child = spawn(electron, [app, ...flags, ...paths.map((path) => resolve(path))], {
     stdio: "inherit",
-    // Editors' terminals set this, and it would make Electron act as plain Node.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    // The first would make Electron act as plain Node. The second tells it that this is the user's shell's environment.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, TERM: process.env.TERM ?? "dumb" },
   });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   const [status] = await once(child, "exit");

@@ -1,14 +1,18 @@
 import { requests } from "../../shared/api/requests.ts";
 import type { EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
 import { fail, toFailure } from "../../shared/failure.ts";
+import { bulkHandlers } from "./handlers/bulk.ts";
+import { codeHandlers } from "./handlers/code.ts";
 import { compareHandlers } from "./handlers/compare.ts";
 import { editHandlers } from "./handlers/edits.ts";
 import type { Handlers } from "./handlers/handlers.ts";
 import { historyHandlers } from "./handlers/history.ts";
 import { inspectHandlers } from "./handlers/inspect.ts";
 import { moveHandlers } from "./handlers/moves.ts";
+import { planHandlers } from "./handlers/plans.ts";
 import { projectHandlers } from "./handlers/projects.ts";
 import { reviewHandlers } from "./handlers/review.ts";
+import { endRuns, runHandlers } from "./handlers/runs.ts";
 import { searchHandlers } from "./handlers/search.ts";
 import { treeHandlers } from "./handlers/tree.ts";
 import { overviewOf } from "./session/overview.ts";
@@ -25,6 +29,10 @@ const handlers: Handlers = {
   ...reviewHandlers,
   ...compareHandlers,
   ...historyHandlers,
+  ...planHandlers,
+  ...runHandlers,
+  ...bulkHandlers,
+  ...codeHandlers,
 };
 
 function handle(session: Session, method: Method, request: unknown): unknown {
@@ -38,26 +46,29 @@ export interface Engine extends EngineEnd {
   idle(): Promise<void>;
 }
 
-export function serve(home: string, window: WindowEnd): Engine {
+/** Nothing is looked at until `environment` is settled, since it decides where states and CLIs are. */
+export function serve(home: string, environment: Promise<void>, window: WindowEnd): Engine {
   let isDue = false;
   const tellWindow = (session: Session): void => {
     if (isDue) window.overviewChanged(overviewOf(session));
     isDue = false;
   };
-  const starting: Promise<Session> = startSession(home, {
-    progressed: (progress) => window.progressed(progress),
-    changed() {
-      if (!isDue) setImmediate(() => starting.then(tellWindow));
-      isDue = true;
-    },
-  });
+  const starting: Promise<Session> = environment.then(() =>
+    startSession(home, {
+      progressed: (progress) => window.progressed(progress),
+      changed() {
+        if (!isDue) setImmediate(() => starting.then(tellWindow));
+        isDue = true;
+      },
+    }),
+  );
   const writing = new Set<Promise<unknown>>();
 
   return {
     async call(method, request) {
       const session = await starting;
       const work = (async () => handle(session, method, request))();
-      if (method === "apply" || method.startsWith("stage")) writing.add(work);
+      if (method === "apply" || method === "prove" || method.startsWith("stage")) writing.add(work);
       try {
         return { value: await work };
       } catch (error) {
@@ -68,6 +79,6 @@ export function serve(home: string, window: WindowEnd): Engine {
         tellWindow(session);
       }
     },
-    idle: async () => void (await Promise.allSettled(writing)),
+    idle: async () => void (await Promise.allSettled([starting.then(endRuns), ...writing])),
   };
 }

@@ -15,7 +15,10 @@ export async function choose(window: BrowserWindow, choice: Choice): Promise<str
     window,
     choice.kind === "folders"
       ? { properties: ["openDirectory", "multiSelections"] }
-      : { properties: ["openFile"], filters: FILTERS },
+      : {
+          properties: ["openFile"],
+          filters: choice.kind === "migration" ? [{ name: "Migrations", extensions: ["hcl", "json"] }] : FILTERS,
+        },
   );
   return filePaths;
 }

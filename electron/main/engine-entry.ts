@@ -3,10 +3,11 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import type { EngineEnd, WindowEnd } from "../../shared/api.ts";
 import { homeFolder } from "../engine/data/home.ts";
 import { serve } from "../engine/serve.ts";
+import { adoptLoginEnvironment } from "../engine/terraform/login-shell.ts";
 
 let window: BirpcReturn<WindowEnd, EngineEnd> | undefined;
 
-const engine = serve(homeFolder(), {
+const engine = serve(homeFolder(), adoptLoginEnvironment(), {
   overviewChanged: (overview) => void window?.overviewChanged(overview),
   progressed: (progress) => void window?.progressed(progress),
 });

@@ -8,8 +8,9 @@ import { CompareBar } from "../compare/compare-bar.tsx";
 import { CompareScreen } from "../compare/compare-screen.tsx";
 import { useCompare } from "../compare/store.ts";
 import { DragHint } from "../drag/drag.tsx";
-import { useEngine } from "../engine/store.ts";
+import { useEngine, useStateView } from "../engine/store.ts";
 import { Panes } from "../panes/panes.tsx";
+import { usePanes } from "../panes/store.ts";
 import { openReview } from "../review/review-dialog.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
 import { Banner, Button, IconButton } from "../ui/controls.tsx";
@@ -22,18 +23,24 @@ import "./app.css";
 function TopBar() {
   const projects = useEngine((store) => store.projects);
   const states = useEngine((store) => Object.keys(store.states).length);
+  const shownRoot = useStateView(usePanes(({ panes, active }) => panes[active]?.state))?.root;
   const roots = projects.flatMap((project) => project.roots).length;
   return (
     <header className="top-bar">
       <div className="line">
-        <strong className="clip">{projects.map(({ name }) => name).join(", ")}</strong>
+        <strong>Statecraft</strong>
         <span className="clip dim">{`${roots > 0 ? `${plural(roots, "root")}, ` : ""}${plural(states, "state")}`}</span>
       </div>
       <button type="button" className="input line" onClick={() => runCommand("search")}>
         Search every state by address, ID or value
         <kbd>{keysOf("search")}</kbd>
       </button>
-      <IconButton icon={FolderOpen} label="Open another folder" onClick={() => runCommand("openFolder")} />
+      <div className="line" style={{ justifyContent: "end" }}>
+        <span className="clip dim">
+          {projects.flatMap(({ roots }) => roots).find(({ key }) => key === shownRoot)?.cli}
+        </span>
+        <IconButton icon={FolderOpen} label="Open another folder" onClick={() => runCommand("openFolder")} />
+      </div>
     </header>
   );
 }

@@ -39,6 +39,9 @@ export function StagedBar() {
           <Button disabled={!hasSteps} onClick={() => runCommand("discard")}>
             Discard
           </Button>
+          <Button disabled={!hasSteps} onClick={() => runCommand("exportCode")}>
+            Export as code
+          </Button>
           <Button look="primary" disabled={!hasSteps} onClick={() => runCommand("review")}>
             Review and apply
           </Button>

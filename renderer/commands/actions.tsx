@@ -1,7 +1,7 @@
 // What each command does. Its entry yields nothing while the command does not apply.
 import type { StateView } from "../../shared/api/overview.ts";
 import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
-import { formatTarget, type Target } from "../../shared/state/target.ts";
+import { formatTarget, type Target, targetId } from "../../shared/state/target.ts";
 import { openPaths, showOpened } from "../app/open.ts";
 import { openComparison, useCompare } from "../compare/store.ts";
 import { editInstance } from "../dialogs/edit-dialog.tsx";
@@ -22,7 +22,13 @@ import {
   updatePane,
   usePanes,
 } from "../panes/store.ts";
+import { PatternDialog, RekeyDialog } from "../refactor/bulk-dialogs.tsx";
+import { ExportDialog } from "../refactor/export-dialog.tsx";
+import { ImportDialog } from "../refactor/import-dialog.tsx";
+import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
+import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
 import { openReview } from "../review/review-dialog.tsx";
+import { openRootSettings } from "../roots/settings-dialog.tsx";
 import { copy } from "../ui/copy.ts";
 import { showDialog } from "../ui/dialog.tsx";
 import type { Action } from "../ui/menu.tsx";
@@ -50,11 +56,12 @@ const onSelection =
   () => {
     const state = shownState()?.id;
     const { selection, tab } = activePane();
-    const targets = tab === "resources" ? [...selection.values()] : [];
+    const targets = tab === "resources" || tab === "graph" ? [...selection.values()] : [];
     const [first] = targets;
     return state !== undefined && first && applies(targets) && (() => run({ state, targets }, first));
   };
 
+const isInRoot = ({ root, summary }: StateView): unknown => root && summary;
 const canMove = (targets: Target[]): boolean => targets.some(({ scope }) => scope !== "object");
 const canTaint = (targets: Target[]): boolean =>
   targets.some((target) => target.scope === "module" || (target.scope !== "object" && target.mode === "managed"));
@@ -67,7 +74,7 @@ const showTab = (tab: PaneTab): void => updatePane(usePanes.getState().active, {
 const hasWorkspaces = ({ root }: StateView): boolean =>
   useEngine
     .getState()
-    .projects.some(({ roots }) => roots.some(({ path, hasWorkspaces }) => path === root && hasWorkspaces));
+    .projects.some(({ roots }) => roots.some(({ key, hasWorkspaces }) => key === root && hasWorkspaces));
 
 async function compareWithFile(state: StateView): Promise<void> {
   const [path] = await desktop.choose({ kind: "state-file" });
@@ -86,6 +93,7 @@ async function pullToFile(state: StateView): Promise<void> {
 const OFFERS: Record<CommandId, Offer> = {
   openFolder: () => async () => openPaths(await desktop.choose({ kind: "folders" })),
   openFile: () => async () => openPaths(await desktop.choose({ kind: "state-file" })),
+  openMigration: () => async () => openPaths(await desktop.choose({ kind: "migration" })),
   openSample: () => async () => showOpened(await engine.openSample()),
   closeProject() {
     const path = shownState()?.project ?? useEngine.getState().projects.at(-1)?.path;
@@ -99,6 +107,28 @@ const OFFERS: Record<CommandId, Offer> = {
     ({ id, summary }) => summary && otherState(id),
   ),
   pullToFile: onState(pullToFile, ({ summary }) => summary?.exists),
+  suggestMoves: onState(
+    () =>
+      showDialog(
+        <SuggestDialog
+          initial={[
+            ...new Set(
+              usePanes.getState().panes.flatMap(({ state }) => (state && stateView(state)?.root ? [state] : [])),
+            ),
+          ]}
+        />,
+      ),
+    isInRoot,
+  ),
+  patternMove: onState(({ id }) => showDialog(<PatternDialog state={id} />)),
+  importObject: onState((state) => {
+    const [target] = activePane().selection.values();
+    showDialog(<ImportDialog state={state} initial={target?.scope === "resource" ? formatTarget(target) : ""} />);
+  }, isInRoot),
+  rootSettings: onState(
+    ({ root = "" }) => openRootSettings(root),
+    ({ root }) => root,
+  ),
   replaceProvider: onState(
     (state) => showDialog(<ProviderDialog state={state} />),
     ({ summary }) => summary?.instances,
@@ -127,6 +157,21 @@ const OFFERS: Record<CommandId, Offer> = {
     (selection) => showDialog(<MoveDialog request={{ ...selection, toState: selection.state }} isRename />),
     (targets) => targets.length === 1 && canMove(targets),
   ),
+  rekey: onSelection(
+    ({ state }, target) => target.scope !== "module" && showDialog(<RekeyDialog state={state} target={target} />),
+    (targets) =>
+      targets.length === 1 &&
+      targets.every(
+        (target) => target.scope === "resource" || (target.scope === "instance" && target.key !== undefined),
+      ),
+  ),
+  withDependencies: onSelection(async (selection) => {
+    const { active } = usePanes.getState();
+    const more = await engine.withDependencies(selection);
+    updatePane(active, {
+      selection: new Map([...selection.targets, ...more].map((target) => [targetId(target), target])),
+    });
+  }),
   editJson: onSelection(
     ({ state }, target) => editInstance(state, target),
     (targets) => targets.length === 1 && targets.every(({ scope }) => scope === "instance" || scope === "object"),
@@ -141,6 +186,8 @@ const OFFERS: Record<CommandId, Offer> = {
   undo: () => staged().steps.length > 0 && (() => engine.undo()),
   redo: () => staged().redo !== undefined && (() => engine.redo()),
   discard: () => staged().steps.length > 0 && (() => engine.discard()),
+  repeatChanges: () => staged().steps.length > 0 && (() => showDialog(<RepeatDialog />)),
+  exportCode: () => staged().steps.length > 0 && (() => showDialog(<ExportDialog />)),
   review() {
     const { comparison } = useCompare.getState();
     if (comparison)
@@ -167,6 +214,8 @@ const OFFERS: Record<CommandId, Offer> = {
       focusInPane(otherPane(), ':is([role="tree"], .state-choices button)');
       activate(otherPane());
     }),
+  showGraph: onState(() => showTab("graph")),
+  showRun: onState(() => showTab("run"), isInRoot),
   showHistory: onState(() => showTab("history")),
 };
 

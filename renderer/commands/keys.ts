@@ -5,7 +5,7 @@ export const keysOf = (id: CommandId): string | undefined =>
   COMMANDS[id].key?.replace("CmdOrCtrl", desktop.isMac ? "⌘" : "Ctrl").replaceAll("+", " ");
 
 export const isTyping = ({ target }: KeyboardEvent): boolean =>
-  target instanceof Element && target.closest("input, select, .monaco-editor") !== null;
+  target instanceof Element && target.closest("input, select, textarea, .monaco-editor") !== null;
 
 export function commandForKey(event: KeyboardEvent): CommandId | undefined {
   const { key, altKey, shiftKey, metaKey, ctrlKey } = event;

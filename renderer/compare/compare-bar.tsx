@@ -54,7 +54,7 @@ export function CompareBar() {
           {left > 0 ? `${left} of ${plural(asked, "decision")} left` : "All decided"}
         </Pill>
       )}
-      <span className="fill clip dim">Nothing is written until you have reviewed it, and both sides are kept.</span>
+      <span className="fill clip dim">Both sides are backed up before anything is written.</span>
       <IconButton icon={Ellipsis} label="More actions" onClick={(event) => showMenu(event, moreActions(comparison))} />
       {left > 0 && (
         <Button onClick={pickNextUndecided}>

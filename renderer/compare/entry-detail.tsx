@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
+import { memoByObject } from "../../shared/memo.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
 import { plural } from "../../shared/words.ts";
 import { isTyping } from "../commands/keys.ts";
@@ -25,7 +26,7 @@ function KeepBothDialog({ comparison: { names }, entry }: Props) {
     <FormDialog
       title={`Keep both objects at ${entry.address}`}
       action="Keep both"
-      onSubmit={() => decide({ choice: "both", renamed, address })}
+      onSubmit={() => decide({ choice: "both", rename: { side: renamed, address } })}
     >
       <SelectField
         label="Rename the object from"
@@ -52,15 +53,25 @@ async function editResult({ id, address, result, has }: EntryView): Promise<void
   );
 }
 
+const Caption = ({ title, name }: { title: string; name: string | undefined }) => (
+  <span className="stack fill">
+    <strong>{title}</strong>
+    <span className="clip dim" title={name}>
+      {name}
+    </span>
+  </span>
+);
+
 function SideHeader({ side, comparison, entry }: Props & { side: Side }) {
   const isChosen = entry.result === side;
+  const name = comparison.names[side];
   return (
     <div className="line">
-      <strong>{side === "local" ? "Local" : "Remote"}</strong>
-      <span className="fill clip dim" title={comparison.names[side]}>
-        {entry.has[side] ? comparison.names[side] : `not in ${comparison.names[side]}`}
-      </span>
-      <Button aria-pressed={isChosen} onClick={() => reporting(() => decide({ choice: side }))}>
+      <Caption title={side === "local" ? "Local" : "Remote"} name={entry.has[side] ? name : `not in ${name}`} />
+      <Button
+        aria-pressed={isChosen}
+        onClick={() => reporting(() => decide({ choice: isChosen ? "undecided" : side }))}
+      >
         {isChosen && <Check />}
         {entry.has[side] ? `Keep ${side}` : "Leave out"} <kbd>{side === "local" ? 1 : 2}</kbd>
       </Button>
@@ -68,26 +79,9 @@ function SideHeader({ side, comparison, entry }: Props & { side: Side }) {
   );
 }
 
-export function EntryDetail({ comparison, entry, count }: Props & { count: number }) {
-  const [ancestorAgainst, setAncestorAgainst] = useState<Side>();
-  const against = entry.has.ancestor ? ancestorAgainst : undefined;
-  const { value: pair, failure } = useQuery(
-    "entryDiff",
-    { entry: entry.id, left: against ? "ancestor" : "local", right: against ?? "remote" },
-    `${comparison.names.remote} ${comparison.names.local} ${comparison.ancestor?.name}`,
-  );
-  const canKeepBoth = count === 1 && entry.spareAddress !== undefined;
-  const canConfirm = entry.hasSuggestion && entry.undecided;
-  const keepBoth = (): void => showDialog(<KeepBothDialog comparison={comparison} entry={entry} />);
-
+/** Works while the diff has the focus too, since that is read-only. */
+function useChoiceKeys(actions: Record<string, (() => unknown) | false>): void {
   useEffect(() => {
-    const actions: Record<string, (() => unknown) | false> = {
-      1: () => decide({ choice: "local" }),
-      2: () => decide({ choice: "remote" }),
-      3: canKeepBoth && keepBoth,
-      s: (canConfirm || count > 1) && (() => decide({ choice: "suggested" })),
-      n: pickNextUndecided,
-    };
     const onKeyDown = (event: KeyboardEvent): void => {
       const action = actions[event.key];
       const isInDiff =
@@ -107,9 +101,42 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
     addEventListener("keydown", onKeyDown, true);
     return () => removeEventListener("keydown", onKeyDown, true);
   });
+}
 
+/** An entry is a new object whenever the engine has looked at it again. */
+const revisionOf = memoByObject((_: EntryView) => crypto.randomUUID());
+
+export function EntryDetail({ comparison, entry, count }: Props & { count: number }) {
+  const [ancestorAgainst, setAncestorAgainst] = useState<Side>();
+  const against = entry.has.ancestor ? ancestorAgainst : undefined;
+  const isEdited = entry.result === "edited" && !against;
+  const sides = against
+    ? ({ left: "ancestor", right: against } as const)
+    : isEdited
+      ? ({ left: "remote", right: "edited" } as const)
+      : ({ left: "local", right: "remote" } as const);
+  const { value: pair, failure } = useQuery("entryDiff", { entry: entry.id, ...sides }, revisionOf(entry));
+  const canKeepBoth = count === 1 && (entry.kind === "two-objects" || entry.kind === "two-addresses");
+  const canConfirm = count > 1 ? comparison.ancestor?.proven === false : entry.hasSuggestion && entry.undecided;
+  const keepBoth = (): unknown =>
+    entry.spareAddress
+      ? showDialog(<KeepBothDialog comparison={comparison} entry={entry} />)
+      : decide({ choice: "both" });
+  const confirm = (): unknown => decide({ choice: "suggested" });
+  useChoiceKeys({
+    1: () => decide({ choice: "local" }),
+    2: () => decide({ choice: "remote" }),
+    3: canKeepBoth && keepBoth,
+    s: canConfirm && confirm,
+    n: pickNextUndecided,
+  });
+
+  const captions = {
+    ancestor: <Caption title="Ancestor" name={comparison.ancestor?.name} />,
+    edited: <Caption title="Result" name="as you edited it" />,
+  };
   return (
-    <div className="stack">
+    <div className="stack even-handed">
       <div className="heading">
         <h3 className="mono prose">
           {count > 1 ? `${entry.address} and ${plural(count - 1, "other")}` : entry.address}
@@ -119,26 +146,26 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
         </p>
       </div>
       <div className="halves">
-        {against ? (
-          <div className="line">
-            <strong>Ancestor</strong>
-            <span className="clip dim">{comparison.ancestor?.name}</span>
-          </div>
-        ) : (
-          <SideHeader side="local" comparison={comparison} entry={entry} />
+        {[sides.left, sides.right].map((side) =>
+          side === "ancestor" || side === "edited" ? (
+            <div key={side} className="line">
+              {captions[side]}
+            </div>
+          ) : (
+            <SideHeader key={side} side={side} comparison={comparison} entry={entry} />
+          ),
         )}
-        <SideHeader side={against ?? "remote"} comparison={comparison} entry={entry} />
       </div>
       {pair ? <Diff {...pair} /> : <Empty text={failure?.message} />}
       <div className="line" style={{ flexWrap: "wrap", padding: "10px 14px", borderTop: "1px solid var(--line)" }}>
-        {(canConfirm || (count > 1 && comparison.ancestor?.proven === false)) && (
-          <Button onClick={() => reporting(() => decide({ choice: "suggested" }))}>
+        {canConfirm && (
+          <Button onClick={() => reporting(confirm)}>
             Confirm: {count > 1 ? "as suggested" : entry.tag} <kbd>S</kbd>
           </Button>
         )}
         {canKeepBoth && (
-          <Button aria-pressed={entry.result === "both"} onClick={keepBoth}>
-            Keep both, rename one <kbd>3</kbd>
+          <Button aria-pressed={entry.result === "both"} onClick={() => reporting(keepBoth)}>
+            {entry.spareAddress ? "Keep both, rename one" : "Keep both"} <kbd>3</kbd>
           </Button>
         )}
         {count === 1 && (
@@ -146,16 +173,14 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
             Edit the result
           </Button>
         )}
-        {entry.has.ancestor &&
-          (["local", "remote"] as const).map((side) => (
-            <Button
-              key={side}
-              aria-pressed={against === side}
-              onClick={() => setAncestorAgainst(against === side ? undefined : side)}
-            >
-              Ancestor and {side}
-            </Button>
-          ))}
+        {entry.has.ancestor && (
+          <Button
+            aria-pressed={against !== undefined}
+            onClick={() => setAncestorAgainst(against === "local" ? "remote" : against ? undefined : "local")}
+          >
+            {against === "local" ? "Ancestor and remote" : against ? "Hide ancestor" : "Show ancestor"}
+          </Button>
+        )}
       </div>
     </div>
   );

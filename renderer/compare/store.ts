@@ -56,6 +56,12 @@ export function closeComparison(): void {
 export async function decide(decision: DecisionRequest): Promise<void> {
   const { comparison: before, picked } = useCompare.getState();
   const wasOpen = before?.entries.some(({ id, undecided }) => undecided && id === picked.at(-1));
-  useCompare.setState({ comparison: await engine.decide({ entries: picked, decision }) });
+  const updated = new Map((await engine.decide({ entries: picked, decision })).map((entry) => [entry.id, entry]));
+  useCompare.setState(({ comparison }) => ({
+    comparison: comparison && {
+      ...comparison,
+      entries: comparison.entries.map((entry) => updated.get(entry.id) ?? entry),
+    },
+  }));
   if (wasOpen) pickNextUndecided();
 }

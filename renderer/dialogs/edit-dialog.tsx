@@ -1,4 +1,4 @@
-import { useRef } from "react";
+import { useState } from "react";
 import type { StateId } from "../../shared/changes/change.ts";
 import { formatTarget, type Target } from "../../shared/state/target.ts";
 import { Json } from "../editor/lazy.tsx";
@@ -16,22 +16,17 @@ export function EditDialog({
   text: string;
   onSubmit(json: string): unknown;
 }) {
-  const edited = useRef(text);
+  const [edited, setEdited] = useState(text);
   return (
     <FormDialog
       title={title}
       shape="wide"
       action={action}
       hint="A masked value keeps its secret unless you replace it."
-      onSubmit={() => onSubmit(edited.current)}
+      onSubmit={() => onSubmit(edited)}
+      holdsWork={edited !== text}
     >
-      <Json
-        label={title}
-        text={text}
-        onChange={(json) => {
-          edited.current = json;
-        }}
-      />
+      <Json label={title} text={text} onChange={setEdited} />
     </FormDialog>
   );
 }

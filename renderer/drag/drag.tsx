@@ -12,7 +12,8 @@ import type { MovePreview, Row } from "../../shared/api/browse.ts";
 import type { MoveRequest } from "../../shared/api/requests.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { toFailure } from "../../shared/failure.ts";
-import { describeTargets, type Target } from "../../shared/state/target.ts";
+import { formatKey, parseAddress } from "../../shared/state/address.ts";
+import { describeTargets, type Target, targetId } from "../../shared/state/target.ts";
 import { stageMove } from "../changes/stage-move.ts";
 import { MoveDialog } from "../dialogs/move-dialog.tsx";
 import { engine } from "../engine/connection.ts";
@@ -21,8 +22,8 @@ import type { Tone } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { clearToasts, reporting, toast } from "../ui/toasts.tsx";
 
-/** Without a pane, it is a workspace in the sidebar. */
-type Spot = { pane?: number; state: StateId; module?: string };
+/** Without a pane, it is a workspace in the sidebar. With an address, it is a resource that only the code has. */
+type Spot = { pane?: number; state: StateId; module?: string; address?: string };
 type Load = { state: StateId; targets: Target[] };
 type Hint = { text: string; tone: Tone };
 
@@ -41,16 +42,22 @@ export function makeDraggable(element: HTMLElement, pane: number, row: () => Row
   });
 }
 
-export function useDropTarget(ref: RefObject<HTMLElement | null>, { pane, state, module }: Spot): void {
+export function useDropTarget(ref: RefObject<HTMLElement | null>, { pane, state, module, address }: Spot): void {
   useEffect(
     () =>
       dropTargetForElements({
         element: ref.current as HTMLElement,
-        getData: () => ({ pane, state, module }),
+        getData: () => ({ pane, state, module, address }),
         getDropEffect: () => "move",
       }),
-    [ref, pane, state, module],
+    [ref, pane, state, module, address],
   );
+}
+
+/** A resource dropped on code of its own type takes that code's address. */
+function addressFor(target: Target, { address }: Spot): MoveRequest["addresses"] {
+  if (!address || target.scope === "module" || parseAddress(address).type !== target.type) return undefined;
+  return { [targetId(target)]: address + formatKey(target.scope === "resource" ? undefined : target.key) };
 }
 
 /** Outside any module, rows keep their addresses in another state, and go to the root module in their own. */
@@ -59,6 +66,7 @@ const requestFor = ({ state, targets }: Load, spot: Spot): MoveRequest => ({
   targets,
   toState: spot.state,
   module: spot.module ?? (spot.state === state && spot.pane !== undefined ? "" : undefined),
+  addresses: targets.length === 1 && targets[0] ? addressFor(targets[0], spot) : undefined,
 });
 
 const onlyClashes = ({ obstacles }: MovePreview): boolean => obstacles.every(({ suggestion }) => suggestion);

@@ -56,6 +56,7 @@ for (const [name, { base, page, text, dim, accent, band }] of Object.entries(PAL
     colors: {
       "editor.background": page,
       "editorLineNumber.foreground": dim,
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, dim])),
       "scrollbar.shadow": "#00000000",
       "diffEditor.removedLineBackground": "#e5484d1f",
       "diffEditor.removedTextBackground": "#e5484d38",
@@ -94,13 +95,10 @@ export const OPTIONS: monaco.editor.IEditorOptions = {
   wordWrap: "on",
 };
 
-export const createModel = (text: string): monaco.editor.ITextModel => {
+export function createModel(text: string): monaco.editor.ITextModel {
   const model = monaco.editor.createModel(text, "json");
-  model.updateOptions({
-    tabSize: 2,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 2 });
   return model;
-};
+}
 
 export const { editor } = monaco;

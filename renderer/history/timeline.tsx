@@ -8,6 +8,7 @@ import { Ago } from "../ui/ago.tsx";
 import { Empty, IconButton, Loading, TallyText } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { type Action, showMenu } from "../ui/menu.tsx";
+import { reporting } from "../ui/toasts.tsx";
 import { useVirtualRows } from "../ui/virtual.ts";
 import { exportVersion, restore, revert } from "./actions.ts";
 import { VersionsDialog } from "./versions-dialog.tsx";
@@ -58,6 +59,11 @@ function VersionRow({
           </span>
         </span>
       </button>
+      {apply && (
+        <button type="button" className="pill" onClick={() => reporting(() => revert(apply))}>
+          Revert
+        </button>
+      )}
       <IconButton icon={Ellipsis} label="Version actions" onClick={(event) => showMenu(event, actions)} />
     </li>
   );

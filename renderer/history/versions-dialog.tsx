@@ -11,7 +11,7 @@ import { reporting } from "../ui/toasts.tsx";
 import { restore } from "./actions.ts";
 
 export const nameOfEntry = ({ version, title, time, source }: TimelineEntry): string =>
-  version.kind === "state" ? title : `${new Date(time).toLocaleString()} · ${title} (${source})`;
+  version.kind === "state" ? title : `${title} · ${new Date(time).toLocaleString()} · ${source}`;
 
 export function VersionsDialog({
   state,
@@ -65,7 +65,9 @@ export function VersionsDialog({
         </div>
       )}
       <div className="bottom-bar line">
-        <span className="fill clip dim">A restore stages the “From” version as a change, for you to review.</span>
+        <span className="fill clip dim">
+          A restore puts things back as in “From”, removing what was added since. It is staged for review.
+        </span>
         <Button onClick={closeDialog}>Close</Button>
         <Button disabled={ends.from === 0} onClick={restoring()}>
           Restore everything

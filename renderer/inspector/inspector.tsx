@@ -9,20 +9,21 @@ import { useQuery } from "../engine/use-query.ts";
 import { Life } from "../history/life.tsx";
 import { usePanes } from "../panes/store.ts";
 import { MarkPill } from "../tree/mark-pill.tsx";
+import { CodeFiles } from "../ui/code-files.tsx";
 import { Button, Empty, IconButton } from "../ui/controls.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Values } from "../values/values.tsx";
 import { Relations } from "./relations.tsx";
 
-type Tab = "attributes" | "json" | "dependencies" | "history";
+type Tab = "attributes" | "json" | "dependencies" | "code" | "history";
 
-export interface Subject {
+interface Inspected {
   state: StateView;
   target: Target;
 }
 
-function JsonTab({ state, target }: Subject) {
+function JsonTab({ state, target }: Inspected) {
   const here = `${state.revision} ${targetId(target)}`;
   const [revealedAt, setRevealedAt] = useState<string>();
   if (revealedAt && revealedAt !== here) setRevealedAt(undefined);
@@ -52,15 +53,16 @@ const BulkActions = ({ text }: { text: string }) => (
   </Empty>
 );
 
-function Details({ state, target: asked, tab, onTab }: Subject & { tab: Tab; onTab(tab: Tab): void }) {
+function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; onTab(tab: Tab): void }) {
   const { value, request, failure } = useQuery("inspect", { state: state.id, target: asked }, state.revision);
   if (!value || !request) return <Empty text={failure?.message} />;
   const subject = { state, target: request.target };
   const dependencies = value.dependencies > 0 ? `Dependencies ${value.dependencies}` : "Dependencies";
-  const shown = value.isObject ? tab : "dependencies";
+  const code = value.code && { code: "Code" };
   const tabs = value.isObject
-    ? { attributes: "Attributes", json: "JSON", dependencies, history: "History" }
-    : { dependencies };
+    ? { attributes: "Attributes", json: "JSON", dependencies, ...code, history: "History" }
+    : { ...code, dependencies };
+  const shown = tab in tabs ? tab : (Object.keys(tabs)[0] as Tab);
   return (
     <>
       <header className="heading line">
@@ -83,7 +85,7 @@ function Details({ state, target: asked, tab, onTab }: Subject & { tab: Tab; onT
       {subject.target.scope === "module" ? (
         <BulkActions text="A module moves with everything inside it." />
       ) : (
-        <Tabs<Tab> label="Inspector" tabs={tabs} selected={shown} onSelect={(next) => value.isObject && onTab(next)}>
+        <Tabs<Tab> label="Inspector" tabs={tabs} selected={shown} onSelect={onTab}>
           {shown === "attributes" && (
             <Values
               request={{ state: state.id, of: subject.target }}
@@ -93,6 +95,9 @@ function Details({ state, target: asked, tab, onTab }: Subject & { tab: Tab; onT
           )}
           {shown === "json" && <JsonTab {...subject} />}
           {shown === "dependencies" && <Relations {...subject} />}
+          {shown === "code" && value.code && (
+            <CodeFiles files={[{ name: `${value.code.file}:${value.code.line}`, text: value.code.text }]} />
+          )}
           {shown === "history" && <Life {...subject} />}
         </Tabs>
       )}

@@ -7,8 +7,10 @@ import { actionsFor, runCommand } from "../commands/actions.tsx";
 import { openComparison } from "../compare/store.ts";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
+import { GraphTab } from "../graph/graph-tab.tsx";
 import { Timeline } from "../history/timeline.tsx";
 import { openReview } from "../review/review-dialog.tsx";
+import { RunTab } from "../runs/run-tab.tsx";
 import { ResourceTree } from "../tree/resource-tree.tsx";
 import { Ago } from "../ui/ago.tsx";
 import { Banner, Button, Empty, failureText, IconButton, Loading, Pill, Spinner } from "../ui/controls.tsx";
@@ -65,7 +67,9 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
   const tabs = {
     resources: "Resources",
     outputs: summary.outputs > 0 ? `Outputs ${summary.outputs}` : "Outputs",
+    graph: "Graph",
     history: "History",
+    ...(state.root && { run: "Run" }),
   };
   const whenEmpty = summary.exists ? (
     <Empty title="No resources" text="This state tracks nothing. Drop resources here to move them in." />
@@ -87,6 +91,8 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
           whenEmpty="This state has no outputs."
         />
       )}
+      {pane.tab === "graph" && <GraphTab index={index} pane={pane} state={state} />}
+      {pane.tab === "run" && <RunTab key={id} state={state} />}
       {pane.tab === "history" && <Timeline key={id} state={state} />}
     </Tabs>
   );

@@ -2,8 +2,9 @@ import { create } from "zustand";
 import type { StateId } from "../../shared/changes/change.ts";
 import type { Target } from "../../shared/state/target.ts";
 import { engine } from "../engine/connection.ts";
+import { useEngine } from "../engine/store.ts";
 
-export type PaneTab = "resources" | "outputs" | "history";
+export type PaneTab = "resources" | "outputs" | "graph" | "history" | "run";
 
 export interface Pane {
   state?: StateId;
@@ -77,20 +78,33 @@ export const closePane = (index: number): void =>
   usePanes.setState(({ panes }) => ({ panes: panes.toSpliced(index, 1), active: 0 }));
 
 /** Opens the way to a row, selects it and scrolls to it. */
-export async function reveal(index: number, target: Target, keepFilter = false): Promise<void> {
+export async function reveal(
+  index: number,
+  target: Target,
+  { keepFilter, tab = "resources" }: { keepFilter?: boolean; tab?: PaneTab } = {},
+): Promise<void> {
   if (!keepFilter && paneAt(index).filter) setFilter(index, "");
   const { state, filter, toggled } = paneAt(index);
   const found = state ? await engine.locate({ view: { state, filter, toggled }, target }) : undefined;
   if (!found?.row || paneAt(index).state !== state) return;
   const { id } = found.row;
   updatePane(index, {
-    tab: "resources",
+    tab,
     toggled: found.toggled,
     selection: new Map([[id, found.row.target]]),
     cursor: { index: found.index, id, center: true },
     anchor: found.index,
   });
 }
+
+/** A state's ID follows its location, which an init can change. Its pane stays with it by name. */
+useEngine.subscribe(({ states }, { states: before }) => {
+  for (const [index, { state, tab }] of usePanes.getState().panes.entries()) {
+    const successor =
+      state && !states[state] && Object.values(states).find(({ label }) => label === before[state]?.label);
+    if (successor) updatePane(index, { ...paneFor(successor.id), tab });
+  }
+});
 
 export function focusInPane(index: number, selector: string): void {
   requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-pane="${index}"] ${selector}`)?.focus());

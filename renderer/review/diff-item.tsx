@@ -9,9 +9,15 @@ const TONES: Record<DiffItem["kind"], Tone> = {
   added: "good",
   arrives: "good",
   removed: "bad",
+  replaced: "bad",
   leaves: "accent",
   renamed: "accent",
   changed: "warn",
+  create: "good",
+  update: "warn",
+  replace: "bad",
+  destroy: "bad",
+  forget: "warn",
 };
 
 export const KindPill = ({ kind }: Pick<DiffItem, "kind">) => <Pill tone={TONES[kind]}>{kind}</Pill>;
@@ -44,7 +50,7 @@ export function ItemDiff({
     <div className="stack fill">
       <div className="heading">
         <h3 className="mono prose">{item.address}</h3>
-        <p className={`prose ${item.kind === "removed" ? "warn" : "dim"}`}>{[item.kind, ...remarks].join(" · ")}</p>
+        <p className={`prose ${TONES[item.kind] === "bad" ? "warn" : "dim"}`}>{[item.kind, ...remarks].join(" · ")}</p>
       </div>
       {isComparison && (
         <div className="halves dim">

@@ -1,9 +1,11 @@
 import { useMemo, useState } from "react";
-import type { Review, Trouble } from "../../shared/api/review.ts";
+import type { Review, StateReview, Trouble } from "../../shared/api/review.ts";
 import { plural } from "../../shared/words.ts";
+import { CodeFiles } from "../ui/code-files.tsx";
 import { Banner, Button, Empty, TallyText } from "../ui/controls.tsx";
-import { type ListRow, PickList } from "../ui/pick-list.tsx";
-import { ItemDiff, itemRow } from "./diff-item.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { DiffBrowser, type Section } from "./diff-browser.tsx";
+import { PlannedChanges, ProofBanner, type ProofStatus, plannedCount } from "./proof.tsx";
 
 const MOST_REMARKS = 200;
 
@@ -12,8 +14,17 @@ const firstOf = (lines: readonly string[], most: number): string[] =>
     ? [...lines.slice(0, most), `And ${plural(lines.length - most, "more", "more")}.`]
     : [...new Set(lines)];
 
-function Remarks({ review, onSettle }: { review: Review; onSettle(trouble: Trouble, keep: boolean): void }) {
+type Tab = "changes" | "plan" | "code";
+
+interface Props {
+  review: Review;
+  status: ProofStatus | undefined;
+  onSettle(trouble: Trouble, keep: boolean): void;
+}
+
+function Remarks({ review, status, onSettle }: Props) {
   const { faults, troubles, notices, droppedDependencies: dropped } = review;
+  const isMoving = review.states.some(({ items }) => items.some(({ kind }) => kind === "leaves" || kind === "renamed"));
   return (
     <div className="remarks scroll">
       {faults.length > 0 && <Banner tone="bad" text={`This cannot be written.\n${firstOf(faults, 5).join("\n")}`} />}
@@ -23,6 +34,13 @@ function Remarks({ review, onSettle }: { review: Review; onSettle(trouble: Troub
           {trouble.canKeep && <Button onClick={() => onSettle(trouble, true)}>Make it anyway</Button>}
         </Banner>
       ))}
+      {status && <ProofBanner status={status} />}
+      {!status && isMoving && (
+        <Banner
+          tone="plain"
+          text="Move the code to match, or the next run destroys what was moved and creates it anew."
+        />
+      )}
       {notices.length > 0 && <Banner text={firstOf(notices, MOST_REMARKS).join("\n")} />}
       {dropped.length > 0 && (
         <details open={dropped.length <= 3}>
@@ -38,51 +56,60 @@ function Remarks({ review, onSettle }: { review: Review; onSettle(trouble: Troub
   );
 }
 
-function rowsOf({ states }: Review): ListRow[] {
-  return states.flatMap(({ state, label, location, serials, tally, items }, at) => [
-    ...(at > 0 ? [{ render: () => null }] : []),
-    {
-      render: () => (
-        <>
-          <strong className="clip">{label}</strong>
-          <TallyText tally={tally} />
-          <span className="fill clip dim" style={{ textAlign: "right", minWidth: "fit-content" }}>
-            {serials}
-          </span>
-        </>
-      ),
-    },
-    {
-      render: () => (
-        <span className="clip dim location" title={location}>
-          <bdi>{location}</bdi>
-        </span>
-      ),
-    },
-    ...items.map((item) => itemRow(`${item.item} ${state}`, item)),
-  ]);
-}
+const sectionOf = ({ label, location, serials, tally, items }: StateReview): Section => ({
+  items,
+  headings: [
+    <>
+      <strong className="clip">{label}</strong>
+      <TallyText tally={tally} />
+      <span className="fill" />
+      <span className="dim" style={{ whiteSpace: "nowrap" }}>
+        {serials}
+      </span>
+    </>,
+    <span key="location" className="clip dim location" title={location}>
+      <bdi>{location}</bdi>
+    </span>,
+  ],
+});
 
-export function ReviewBody({ review, onSettle }: { review: Review; onSettle(trouble: Trouble, keep: boolean): void }) {
-  const rows = useMemo(() => rowsOf(review), [review]);
-  const [chosen, setChosen] = useState<string[]>();
-  const picked = chosen ?? [rows.find(({ id }) => id)?.id ?? ""];
-  const item = review.states.flatMap(
-    ({ state, items }) => items.find(({ item }) => `${item} ${state}` === picked[0]) ?? [],
-  )[0];
+export function ReviewBody(props: Props) {
+  const { review, status } = props;
+  const sections = useMemo(() => review.states.map(sectionOf), [review]);
+  const [chosen, setChosen] = useState<Tab>();
+  const proof = status?.proof && plannedCount(status.proof) > 0 ? status.proof : undefined;
+  const tabs = {
+    changes: "Changes",
+    ...(proof && { plan: `Plan ${plannedCount(proof)}` }),
+    ...(review.movedCode.length > 0 && { code: "Code to move" }),
+  };
+  const tab =
+    chosen && chosen in tabs ? chosen : proof?.states.some(({ caused }) => caused.length > 0) ? "plan" : "changes";
+  const changes = <DiffBrowser label="Changes" listing={review.id} sections={sections} />;
   return (
     <>
-      <Remarks review={review} onSettle={onSettle} />
-      {rows.length === 0 ? (
+      <Remarks {...props} />
+      {sections.length === 0 ? (
         <Empty
           title="No state would change"
-          text={review.troubles.length > 0 ? undefined : "The states are already as these changes would leave them."}
+          text={review.troubles.length > 0 ? undefined : "The states are already as this would leave them."}
         />
+      ) : Object.keys(tabs).length === 1 ? (
+        changes
       ) : (
-        <div className="two-columns fill">
-          <PickList label="Changes" rows={rows} picked={picked} onPick={setChosen} autoFocus />
-          {item ? <ItemDiff listing={review.id} item={item} /> : <Empty text="No instance or output changes." />}
-        </div>
+        <Tabs<Tab> label="Review" tabs={tabs} selected={tab} onSelect={setChosen}>
+          {tab === "changes" && changes}
+          {tab === "plan" && proof && <PlannedChanges proof={proof} />}
+          {tab === "code" && (
+            <CodeFiles
+              files={review.movedCode.map(({ label, text }) => ({
+                name: `For ${label}`,
+                about: "as it stands in its old root",
+                text,
+              }))}
+            />
+          )}
+        </Tabs>
       )}
     </>
   );

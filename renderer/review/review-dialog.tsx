@@ -11,7 +11,9 @@ import { useQuery } from "../engine/use-query.ts";
 import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
+import { useProof } from "./proof.tsx";
 import { ReviewBody } from "./review-body.tsx";
+import { TypedConfirmation } from "./typed-confirmation.tsx";
 
 const COMPARING: Subject["kind"][] = ["merge", "push", "force-push", "pull"];
 
@@ -61,6 +63,10 @@ function ReviewDialog({ subject }: { subject: Subject }) {
   const [failure, setFailure] = useState<Failure>();
   const [isApplying, setApplying] = useState(false);
   const [typed, setTyped] = useState("");
+  const status = useProof(pending ? undefined : review);
+  const [overruled, setOverruled] = useState<string>();
+  const isUnproven = status !== undefined && !status.proof?.passed;
+  const unproven = overruled === review?.id;
   const isComparing = COMPARING.includes(subject.kind);
 
   if (refusal && !pending) {
@@ -97,6 +103,7 @@ function ReviewDialog({ subject }: { subject: Subject }) {
   const isReady =
     !pending &&
     !isApplying &&
+    (!isUnproven || unproven) &&
     review.faults.length + review.troubles.length === 0 &&
     (review.mustType ?? typed) === typed;
   function apply(): void {
@@ -104,7 +111,9 @@ function ReviewDialog({ subject }: { subject: Subject }) {
     useEngine.setState({ progress: undefined });
     setFailure(undefined);
     setApplying(true);
-    engine.apply({ review: review.id, typed }).then(concluded, failed);
+    engine
+      .apply({ review: review.id, typed, unproven: unproven || review.states.length === 0 })
+      .then(concluded, failed);
   }
 
   async function settle(step: number, keep: boolean): Promise<void> {
@@ -118,7 +127,7 @@ function ReviewDialog({ subject }: { subject: Subject }) {
       ? "Nothing was written. This is what would happen to it now: review it again."
       : "Nothing was written.";
   return (
-    <Dialog title={`Review: ${review.title}`} shape="wide" busy={isApplying}>
+    <Dialog title={`Review: ${review.title}`} shape="wide" holdsWork={isApplying}>
       <form
         className="stack fill"
         onSubmit={(event) => {
@@ -133,32 +142,33 @@ function ReviewDialog({ subject }: { subject: Subject }) {
         <ReviewBody
           key={review.id}
           review={review}
+          status={status}
           onSettle={({ step }, keep) => reporting(() => settle(step, keep))}
         />
         <div className="bottom-bar line">
           {isApplying ? (
             <ApplyProgress />
           ) : (
-            <span className="fill clip dim">Each state is backed up before anything is written.</span>
+            <span className="fill clip dim">
+              {review.states.length > 0 && "Each state is backed up before anything is written."}
+            </span>
           )}
-          {review.mustType !== undefined && (
+          <TypedConfirmation word={review.mustType} value={typed} onChange={setTyped} />
+          {isUnproven && !isApplying && (
             <label className="line">
-              <span>
-                Type <strong className="mono">{review.mustType}</strong> to confirm
-              </span>
               <input
-                className="input mono"
-                style={{ width: 160 }}
-                value={typed}
-                onChange={({ target }) => setTyped(target.value)}
+                type="checkbox"
+                checked={unproven}
+                onChange={({ target }) => setOverruled(target.checked ? review.id : undefined)}
               />
+              Apply without a passing plan
             </label>
           )}
           <Button disabled={isApplying} onClick={closeDialog}>
             Cancel
           </Button>
           <Button look={review.mustType === undefined ? "primary" : "danger"} type="submit" disabled={!isReady}>
-            {review.action}
+            {review.states.length > 0 || subject.kind !== "staged" ? review.action : "Clear the staged changes"}
           </Button>
         </div>
       </form>

@@ -1,4 +1,4 @@
-import { Check, Columns2, Lock, Plus, X } from "lucide-react";
+import { Check, Columns2, Lock, Plus, Settings2, X } from "lucide-react";
 import { useRef } from "react";
 import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
@@ -11,6 +11,8 @@ import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
 import { show, showBeside, usePanes } from "../panes/store.ts";
+import { Remedy } from "../roots/remedy.tsx";
+import { openRootSettings } from "../roots/settings-dialog.tsx";
 import { IconButton, Pill, Spinner, TallyText, type Tone } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { showMenu } from "../ui/menu.tsx";
@@ -23,6 +25,7 @@ const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
   "cli-unclear": ["warn", "choose CLI"],
   "cli-missing": ["warn", "no CLI"],
   "init-required": ["warn", "needs init"],
+  credentials: ["warn", "sign in"],
   refused: ["warn", "unwritable"],
 };
 
@@ -41,7 +44,7 @@ function Condition({ state }: { state: StateView }) {
       </button>
     );
   }
-  if (reading && !summary) return <Spinner />;
+  if (state.run?.active || (reading && !summary)) return <Spinner />;
   if (failure) {
     const [tone, text] = WAITING_FOR[failure.code] ?? ["bad", "unreadable"];
     return <Pill tone={tone}>{text}</Pill>;
@@ -92,7 +95,13 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
   );
 }
 
-function Root({ root: { path, name, backend, states, failure, hasWorkspaces } }: { root: RootView }) {
+function Root({
+  project,
+  root: { key, path, name, backend, states, failure, hasWorkspaces },
+}: {
+  project: string;
+  root: RootView;
+}) {
   return (
     <div className="root">
       <div className="root-name line" title={path}>
@@ -102,12 +111,23 @@ function Root({ root: { path, name, backend, states, failure, hasWorkspaces } }:
             className="on-hover"
             icon={Plus}
             label={`New workspace in ${name}`}
-            onClick={() => showDialog(<WorkspaceDialog root={path} />)}
+            onClick={() => showDialog(<WorkspaceDialog root={key} />)}
           />
         )}
+        <IconButton
+          className="on-hover"
+          icon={Settings2}
+          label={`Settings of ${name}`}
+          onClick={() => reporting(() => openRootSettings(key))}
+        />
         <span className="dim">{backend}</span>
       </div>
-      {failure && <p className="root-failure bad prose">{failure.message}</p>}
+      {failure && (
+        <div className="root-failure">
+          <p className="warn prose">{failure.message}</p>
+          <Remedy failure={failure} place={{ project, root: key }} />
+        </div>
+      )}
       <ul>
         {states.map((id) => (
           <Workspace key={id} id={id} hasSiblings={states.length > 1} />
@@ -130,7 +150,7 @@ function Project({ project: { path, name, roots, files } }: { project: ProjectVi
         />
       </div>
       {roots.map((root) => (
-        <Root key={root.path} root={root} />
+        <Root key={root.key} project={path} root={root} />
       ))}
       {files.length > 0 && roots.length > 0 && <div className="root-name line">State files</div>}
       <ul>

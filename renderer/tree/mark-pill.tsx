@@ -22,7 +22,8 @@ export function MarkPill({ mark, here }: { mark: Mark; here: StateId }) {
       className={`pill ${mark.state ? "clip" : ""} ${tone}`}
       title={mark.address && `${word} ${other}: ${mark.address}`}
     >
-      {mark.state ? `${word} ${where}` : word}
+      {word}
+      {mark.state && <span className="where"> {where}</span>}
     </span>
   );
 }

@@ -2,6 +2,7 @@ import { SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
 import type { Row } from "../../shared/api/browse.ts";
 import type { StateView } from "../../shared/api/overview.ts";
+import { formatCount } from "../../shared/words.ts";
 import { actionsFor } from "../commands/actions.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
@@ -18,7 +19,7 @@ import "./tree.css";
 const PAGE = 48;
 
 const FILTER_HELP =
-  "Filter by words of the address, or by type:, module:, provider:, is:tainted, is:deposed, is:data, is:managed or is:staged.";
+  "Filter by words of the address, or by type:, module:, provider:, is:tainted, is:deposed, is:data, is:managed, is:staged, is:state-only or is:code-only.";
 
 export function ResourceTree({
   index,
@@ -74,7 +75,9 @@ export function ResourceTree({
     const row = rows[at - first];
     if (!row) return;
     const next = new Map(mode === "toggle" ? selection : []);
-    if (!next.delete(row.id)) for (const { id, target } of rows) next.set(id, target);
+    // A range takes only what the filter shows, not the whole of each module around it.
+    const taken = rows.length > 1 ? rows.filter(({ partial, code }) => !partial && code !== "only in code") : rows;
+    if (!next.delete(row.id)) for (const { id, target } of taken) next.set(id, target);
     updatePane(index, { selection: next, cursor: { index: at, id: row.id }, anchor });
   }
 
@@ -121,6 +124,30 @@ export function ResourceTree({
           onKeyDown={onFilterKey}
         />
       </div>
+      {value && value.onlyInState + value.onlyInCode > 0 && (
+        <div className="line" style={{ padding: "6px 10px 0" }}>
+          {value.onlyInState > 0 && (
+            <button
+              type="button"
+              className="pill warn"
+              title="The code has no block for these, so a run would destroy them."
+              onClick={() => changeFilter(filter === "is:state-only" ? "" : "is:state-only")}
+            >
+              {formatCount(value.onlyInState)} only in state
+            </button>
+          )}
+          {value.onlyInCode > 0 && (
+            <button
+              type="button"
+              className="pill"
+              title="A run would create these, unless their count is zero."
+              onClick={() => changeFilter(filter === "is:code-only" ? "" : "is:code-only")}
+            >
+              {formatCount(value.onlyInCode)} only in code
+            </button>
+          )}
+        </div>
+      )}
       {failure && <Banner tone="bad" text={failure.message} />}
       <div
         ref={scroller}

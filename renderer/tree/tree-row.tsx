@@ -3,6 +3,7 @@ import { type CSSProperties, type MouseEvent, useEffect, useRef } from "react";
 import type { Row } from "../../shared/api/browse.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { isWithinModule } from "../../shared/state/address.ts";
+import { formatTarget } from "../../shared/state/target.ts";
 import { makeDraggable, useDrag, useDropTarget } from "../drag/drag.tsx";
 import { toggleRow } from "../panes/store.ts";
 import { Pill } from "../ui/controls.tsx";
@@ -26,7 +27,7 @@ interface Props {
 export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onClick, onContextMenu }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const { target, expanded, mark } = row;
-  const isGoing = mark?.kind === "leaving" || mark?.kind === "forgotten";
+  const isGoing = row.code === "only in code" || mark?.kind === "leaving" || mark?.kind === "forgotten";
   const latest = useRef(row);
   latest.current = row;
 
@@ -34,7 +35,12 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
     () => (isGoing ? undefined : makeDraggable(element.current as HTMLElement, pane, () => latest.current)),
     [pane, isGoing],
   );
-  useDropTarget(element, { pane, state, module: target.module || undefined });
+  useDropTarget(element, {
+    pane,
+    state,
+    module: target.module || undefined,
+    address: row.code === "only in code" ? formatTarget(target) : undefined,
+  });
 
   const receiver = useDrag(({ spot }) =>
     spot?.pane === pane && spot.module && isWithinModule(target.module, spot.module) ? spot.module : undefined,
@@ -50,7 +56,13 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
     event.stopPropagation();
     if (expanded !== undefined) toggleRow(pane, row.id);
   };
-  const classes = [mark?.kind, hasCursor && "cursor", receiver && "receiving", isReceiver && "receiver"]
+  const classes = [
+    mark?.kind,
+    row.code === "only in code" && "unbuilt",
+    hasCursor && "cursor",
+    receiver && "receiving",
+    isReceiver && "receiver",
+  ]
     .filter(Boolean)
     .join(" ");
   return (
@@ -77,14 +89,17 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
       >
         {expanded !== undefined && <ChevronRight />}
       </span>
-      <span className="tree-name mono clip" title={row.prefix + row.label}>
-        <span className="dim">{row.prefix}</span>
-        {row.label}
+      <span className="tree-name mono" title={row.prefix + row.label}>
+        <span className="clip dim">{row.prefix}</span>
+        <span className="clip">{row.label}</span>
       </span>
       {target.scope !== "module" && target.mode === "data" && row.prefix && <Pill>data</Pill>}
       {row.tainted && <Pill tone="warn">tainted</Pill>}
       {row.deposed && <Pill tone="warn">deposed</Pill>}
-      <span className="tree-note mono dim clip">{mark?.state ? "" : row.note}</span>
+      {row.code && <Pill tone={row.code === "only in code" ? "plain" : "warn"}>{row.code}</Pill>}
+      <span className={`tree-note mono dim ${expanded === undefined ? "id clip" : ""}`}>
+        {mark?.state ? "" : row.note}
+      </span>
       {mark && <MarkPill mark={mark} here={state} />}
     </div>
   );

@@ -21,17 +21,17 @@ interface Props {
   /** A bare dialog has no heading, and closes on a click outside it. */
   shape?: "wide" | "bare";
   /** While set, Escape does not close it. */
-  busy?: boolean;
+  holdsWork?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, shape, busy, children }: Props) {
+export function Dialog({ title, shape, holdsWork, children }: Props) {
   return (
     <ModalOverlay
       className={`overlay ${shape ?? ""}`}
       isOpen
       isDismissable={shape === "bare"}
-      isKeyboardDismissDisabled={busy}
+      isKeyboardDismissDisabled={holdsWork}
       onOpenChange={closeDialog}
     >
       <Modal className="modal">
@@ -48,20 +48,22 @@ export function Dialog({ title, shape, busy, children }: Props) {
   );
 }
 
-interface FormProps extends Omit<Props, "busy"> {
+interface FormProps extends Props {
   action: string;
   hint?: string;
   disabled?: boolean;
   /** The dialog closes when this succeeds, and shows the failure if not. */
   onSubmit(): unknown;
+  remedy?(failure: Failure, retry: () => void): ReactNode;
 }
 
-export function FormDialog({ action, hint, disabled, onSubmit, children, ...props }: FormProps) {
+export function FormDialog({ action, hint, disabled, onSubmit, remedy, children, ...props }: FormProps) {
   const [failure, setFailure] = useState<Failure>();
   const [busy, setBusy] = useState(false);
 
-  async function submit(event: FormEvent): Promise<void> {
-    event.preventDefault();
+  async function submit(event?: FormEvent): Promise<void> {
+    event?.preventDefault();
+    setFailure(undefined);
     const { opened } = useDialog.getState();
     setBusy(true);
     try {
@@ -77,7 +79,11 @@ export function FormDialog({ action, hint, disabled, onSubmit, children, ...prop
     <Dialog {...props}>
       <form className="stack fill" onSubmit={submit} onInput={() => setFailure(undefined)}>
         <div className={props.shape === "wide" ? "stack fill" : "modal-body scroll"}>{children}</div>
-        {failure && <Banner tone="bad" text={failureText(failure)} />}
+        {failure && (
+          <Banner tone="bad" text={failureText(failure)}>
+            {remedy?.(failure, submit)}
+          </Banner>
+        )}
         <div className="bottom-bar line">
           <span className="fill clip dim">{hint}</span>
           {busy && <Spinner />}

@@ -37,9 +37,7 @@ export function Welcome() {
               <kbd>{keysOf(command)}</kbd>
             </button>
           ))}
-          <p className="dim">
-            Or drop a folder or file here. Looking writes nothing, and every write is reviewed first.
-          </p>
+          <p className="dim">Or drop a folder or file here. Nothing is written without your review.</p>
         </div>
         {recents.length > 0 && (
           <section className="stack" aria-label="Recent projects">

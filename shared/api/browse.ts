@@ -1,6 +1,7 @@
 import type { StateId } from "../changes/change.ts";
 import type { JsonKind } from "../json/tree.ts";
 import type { Target } from "../state/target.ts";
+import type { CodeBlock } from "./plans.ts";
 
 export interface Mark {
   kind: "arriving" | "leaving" | "forgotten" | "added" | "changed" | "partly";
@@ -20,8 +21,12 @@ export interface Row {
   note: string;
   /** Absent from rows with nothing inside. */
   expanded?: boolean;
+  /** The filter hides some of what is inside. */
+  partial?: boolean;
   tainted: boolean;
   deposed: boolean;
+  /** Where it and the root's code disagree. */
+  code?: "only in state" | "only in code" | "still in code";
   mark?: Mark;
 }
 
@@ -30,6 +35,7 @@ export interface Inspection {
   facts: string[];
   isObject: boolean;
   dependencies: number;
+  code?: CodeBlock;
   mark?: Mark;
 }
 
@@ -79,6 +85,9 @@ export interface MovePreview {
   label: string;
   obstacles: MoveObstacle[];
   notices: string[];
+  /** The first few, as from and to. */
+  pairs: [string, string][];
+  count: number;
   /** Where the first would be. */
   landing?: Target;
 }

@@ -1,6 +1,6 @@
 import type { CommandId } from "../commands.ts";
 
-export type Choice = { kind: "folders" | "state-file" } | { kind: "save"; name: string };
+export type Choice = { kind: "folders" | "state-file" | "migration" } | { kind: "save"; name: string };
 
 /** What the window may ask of the desktop. Everything about state goes to the engine instead. */
 export interface Desktop {

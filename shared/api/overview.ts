@@ -32,6 +32,7 @@ export interface StateView {
   name: string;
   location: string;
   project: string;
+  /** The key of its root. */
   root?: string;
   remote: boolean;
   /** The workspace that Terraform would use. */
@@ -46,13 +47,19 @@ export interface StateView {
   failure?: Failure;
   localSides: LocalSide[];
   staged?: Tally;
+  /** `version` differs whenever there is more to show. */
+  run?: { active: boolean; version: number };
 }
 
 export interface RootView {
+  /** Tells a root from its targets, which share its path. */
+  key: string;
   path: string;
   name: string;
   backend: string;
   hasWorkspaces: boolean;
+  /** Such as "OpenTofu 1.11.5", once it has been run. */
+  cli?: string;
   states: StateId[];
   failure?: Failure;
 }

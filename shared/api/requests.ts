@@ -1,5 +1,6 @@
 // What the window may ask. The engine checks every request against these.
 import { z } from "zod";
+import { rootSettings } from "./roots.ts";
 
 const text = z.string();
 const path = z.string().min(1);
@@ -30,6 +31,13 @@ const move = z.object({
   addresses: z.record(text, text).optional(),
 });
 
+const bulkMove = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("pattern"), state, toState: state, from: text, to: text }),
+  z.object({ kind: z.literal("rekey"), ...one, attribute: text }),
+]);
+
+const format = z.enum(["blocks", "script", "tfmigrate"]);
+
 const version = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), path }),
   z.object({ kind: z.literal("snapshot"), id: z.string().regex(/^[0-9a-f]{40}$/) }),
@@ -44,7 +52,7 @@ const subject = z.discriminatedUnion("kind", [
 
 const decision = z.discriminatedUnion("choice", [
   z.object({ choice: z.enum(["local", "remote", "suggested", "undecided"]) }),
-  z.object({ choice: z.literal("both"), renamed: side, address: text }),
+  z.object({ choice: z.literal("both"), rename: z.object({ side, address: text }).optional() }),
   z.object({ choice: z.literal("edited"), from: side, json: text }),
 ]);
 
@@ -57,7 +65,8 @@ export const requests = {
   closeProject: z.object({ path }),
   rescan: nothing,
   trust: z.object({ path }),
-  chooseCli: z.object({ root: path, cli: z.enum(["terraform", "tofu"]) }),
+  rootSettings: z.object({ root: path }),
+  configureRoot: z.object({ root: path, settings: rootSettings }),
   initRoot: z.object({ root: path }),
   createWorkspace: z.object({ root: path, name: text }),
   selectWorkspace: z.object({ state }),
@@ -73,10 +82,22 @@ export const requests = {
   json: z.object({ ...one, form: z.enum(["masked", "revealed", "editable"]) }),
   relations: z.object(one),
   providers: z.object({ state }),
+  graph: z.object({ state, targets: z.array(target) }),
+  withDependencies: z.object(selection),
   search: z.object({ query: text }),
 
   previewMove: move,
   stageMove: move,
+  previewBulk: bulkMove,
+  stageBulk: bulkMove,
+  keyAttributes: z.object(one),
+  suggestMoves: z.object({ states: z.array(state).min(1) }),
+  stagePairs: z.object({ pairs: z.array(z.object({ ...one, toState: state, address: text })).min(1) }),
+  stageImport: z.object({ state, address: text, id: path }),
+  otherWorkspaces: nothing,
+  repeatChanges: z.object({ workspaces: z.array(path).min(1) }),
+  exportCode: z.object({ format }),
+  saveCode: z.object({ format, folder: path }),
   stageForget: z.object(selection),
   stageTaint: z.object({ ...selection, tainted: z.boolean() }),
   stageProvider: z.object({ state, from: text, to: text }),
@@ -88,13 +109,24 @@ export const requests = {
 
   review: subject,
   itemDiff: z.object({ listing: text, item: index }),
-  apply: z.object({ review: text, typed: text.optional() }),
+  prove: z.object({ review: text }),
+  stopPlanning: nothing,
+  apply: z.object({ review: text, typed: text.optional(), unproven: z.boolean().optional() }),
+
+  startRun: z.object({ state, operation: z.enum(["init", "providers", "plan", "refresh", "destroy"]) }),
+  applyRun: z.object({ state, plan: text, typed: text.optional() }),
+  stopRun: z.object({ state, kill: z.boolean() }),
+  run: z.object({ state }),
 
   compare: z.object({ state, local: version }),
   comparison: nothing,
   closeComparison: nothing,
   chooseAncestor: z.object({ ancestor: z.union([version, z.enum(["current", "none"])]), proven: z.boolean() }),
-  entryDiff: z.object({ entry: text, left: z.enum(["local", "ancestor"]), right: side }),
+  entryDiff: z.object({
+    entry: text,
+    left: z.enum(["local", "remote", "ancestor"]),
+    right: z.enum(["local", "remote", "edited"]),
+  }),
   entryJson: z.object({ entry: text, from: side }),
   wholeDiff: nothing,
   decide: z.object({ entries: z.array(text), decision }),
@@ -112,6 +144,8 @@ export const requests = {
 export type Requests = { [Name in keyof typeof requests]: z.infer<(typeof requests)[Name]> };
 export type TreeView = z.infer<typeof treeView>;
 export type MoveRequest = z.infer<typeof move>;
+export type BulkMove = z.infer<typeof bulkMove>;
+export type ExportFormat = z.infer<typeof format>;
 export type Version = z.infer<typeof version>;
 export type Subject = z.infer<typeof subject>;
 export type DecisionRequest = z.infer<typeof decision>;

@@ -1,10 +1,11 @@
 import type { StateId } from "../changes/change.ts";
+import type { PlanAction } from "../plan/read-plan.ts";
 import type { Tally } from "./overview.ts";
 
 export interface DiffItem {
   /** Its place in the listing, for asking for its diff. */
   item: number;
-  kind: "added" | "removed" | "changed" | "renamed" | "arrives" | "leaves";
+  kind: "added" | "removed" | "changed" | "replaced" | "renamed" | "arrives" | "leaves" | PlanAction;
   address: string;
   note: string;
 }
@@ -46,6 +47,10 @@ export interface Review {
   faults: string[];
   /** What must be typed first, when something would be lost for good. */
   mustType?: string;
+  /** Whether Apply waits for a passing plan, unless told otherwise. */
+  needsProof: boolean;
+  /** The code of what moves to another root. */
+  movedCode: { label: string; text: string }[];
 }
 
 export interface Progress {

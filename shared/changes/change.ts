@@ -16,7 +16,7 @@ export type Action =
   | { kind: "taint"; target: InstanceTarget; tainted: boolean }
   | { kind: "replace-provider"; from: string; to: string }
   /** Sets or, without JSON, removes one object. Edits, merges and restores all come down to this. */
-  | { kind: "put"; target: ObjectTarget; provider: string; json?: string }
+  | { kind: "put"; target: ObjectTarget; provider: string; json?: string; importId?: string }
   | { kind: "put-output"; name: string; json?: string }
   /** Swaps the whole document, as a push or an upgrade does. It stands alone and is never staged. */
   | { kind: "replace"; document: StateDocument };

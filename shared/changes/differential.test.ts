@@ -7,6 +7,7 @@ import { read, scratch } from "../../e2e/support/scratch.ts";
 import { at, PROVIDER, parse, print, stateText } from "../../e2e/support/states.ts";
 import { formatResource, isWithinModule, parseAddress } from "../state/address.ts";
 import { listAddresses } from "../state/listing.ts";
+import { moveSource, removalTargets } from "./commands.ts";
 
 const MODULES = ["", "", "", "module.m.", "module.m.module.n.", "module.k[1].", "module.k[10].", 'module.k["a b"].'];
 const RESOURCES = ["t.a", "t.a", "t.b", "t.é", "u.a", "data.t.a"];
@@ -42,14 +43,6 @@ const anyCommand = fc.record({
   otherType: pick([false, false, false, false, false, false, true]),
 });
 
-/** A keyless source is the instance if there is one, and otherwise the whole resource. */
-function sourceFor(document, text, keylessIsInstance) {
-  const target = at(text);
-  if (target.scope === "module" || target.key !== undefined) return target;
-  const resource = document.resources.find(({ address }) => address === formatResource(target));
-  return keylessIsInstance && resource?.instances.some(({ key }) => key === undefined) ? target : at(text, "resource");
-}
-
 function interpret(document, { verb, source, cut, module, name, key, otherType }) {
   const addresses = listAddresses(document);
   const instance = addresses[source % addresses.length];
@@ -60,8 +53,9 @@ function interpret(document, { verb, source, cut, module, name, key, otherType }
     ? module.slice(0, -1) || "module.z"
     : `${module}${parts.mode === "data" ? "data." : ""}${otherType ? "v" : parts.type}.${name}${key}`;
   const state = "a";
+  const draft = { state, base: document, opened: new Map() };
   if (verb === "rm")
-    return { args: ["state", "rm", from], change: { kind: "forget", state, target: sourceFor(document, from, false) } };
+    return { args: ["state", "rm", from], change: { kind: "forget", state, target: removalTargets(draft, from)[0] } };
   if (verb.endsWith("taint"))
     return {
       args: [verb, instance],
@@ -91,7 +85,7 @@ function interpret(document, { verb, source, cut, module, name, key, otherType }
       kind: "move",
       state,
       toState: verb === "mv" ? "a" : "b",
-      target: sourceFor(document, from, true),
+      target: moveSource(draft, from),
       to: parseAddress(to),
     },
   };

@@ -1,7 +1,7 @@
 // A state while changes are replayed on it. Only the resources that they touch are opened.
 import type { Slice } from "../json/slice.ts";
-import { getOrCreate } from "../memo.ts";
-import { formatKey, formatResource, isWithinModule, type ResourceAddress } from "../state/address.ts";
+import { getOrCreate, memoByObject } from "../memo.ts";
+import { formatKey, formatResource, parentModule, type ResourceAddress } from "../state/address.ts";
 import type { StateObject } from "../state/content.ts";
 import { type Instance, type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
 import { withProvider } from "../state/instance.ts";
@@ -34,9 +34,21 @@ export interface Draft {
   base: StateDocument;
   /** By address; `undefined` where a resource is gone. */
   opened: Map<string, DraftResource | undefined>;
+  /** Addresses that changes have filled, under each module that encloses them. */
+  created?: Map<string, Set<string>>;
   outputs?: Map<string, Slice>;
   replacement?: StateDocument;
 }
+
+function addUnderModules(index: Map<string, Set<string>>, { module, address }: Resource): void {
+  for (let outer = module; outer; outer = parentModule(outer)) getOrCreate(index, outer, () => new Set()).add(address);
+}
+
+const addressesByModule = memoByObject((resources: readonly Resource[]) => {
+  const index = new Map<string, Set<string>>();
+  for (const resource of resources) addUnderModules(index, resource);
+  return index;
+});
 
 export function openResource(draft: Draft, address: string): DraftResource | undefined {
   const { state, base, opened } = draft;
@@ -64,6 +76,8 @@ export function createResource(
   };
   const resource = { header, objects: new Map() };
   draft.opened.set(header.address, resource);
+  draft.created ??= new Map();
+  addUnderModules(draft.created, header);
   return resource;
 }
 
@@ -84,9 +98,13 @@ export function headersOf({ base, opened }: Draft): Resource[] {
 export function resourcesIn(draft: Draft, target: Target): DraftResource[] {
   const addresses =
     target.scope === "module"
-      ? headersOf(draft)
-          .filter(({ module }) => isWithinModule(module, target.module))
-          .map(({ address }) => address)
+      ? [
+          ...new Set(
+            [addressesByModule(draft.base.resources), draft.created].flatMap((index) => [
+              ...(index?.get(target.module) ?? []),
+            ]),
+          ),
+        ]
       : [formatResource(target)];
   return addresses.flatMap((address) => openResource(draft, address) ?? []);
 }
@@ -107,7 +125,7 @@ export interface FinishedResource {
   objects: DraftObject[];
 }
 
-export function finishResource(draftResource: DraftResource): FinishedResource {
+function finishResource(draftResource: DraftResource): FinishedResource {
   const { header } = draftResource;
   let objects = objectsOf(draftResource);
   // OpenTofu names the provider on every instance once one has a provider key, and otherwise on none.

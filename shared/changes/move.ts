@@ -11,15 +11,7 @@ import { sameProvider } from "../state/content.ts";
 import { withKey } from "../state/instance.ts";
 import { formatTarget, type InstanceTarget } from "../state/target.ts";
 import type { ChangeOf } from "./change.ts";
-import {
-  createResource,
-  type Draft,
-  type DraftResource,
-  headersOf,
-  openResource,
-  resourcesIn,
-  setObjects,
-} from "./draft.ts";
+import { createResource, type Draft, type DraftResource, openResource, resourcesIn, setObjects } from "./draft.ts";
 
 function moveResources(from: Draft, to: Draft, moves: [DraftResource, ResourceAddress][]): void {
   for (const [{ header }] of moves) from.opened.set(header.address, undefined);
@@ -32,8 +24,10 @@ function moveModule(from: Draft, to: Draft, resources: DraftResource[], module: 
     { ...resource.header, module: toModule + resource.header.module.slice(module.length) },
   ]);
   const resulting = new Set(moves.map(([, address]) => address.module));
-  const inTheWay = headersOf(to).find((header) => resulting.has(header.module));
-  if (inTheWay) fail("occupied", `${inTheWay.module} already holds resources.`);
+  const inTheWay = resourcesIn(to, { scope: "module", module: toModule }).find(({ header }) =>
+    resulting.has(header.module),
+  );
+  if (inTheWay) fail("occupied", `${inTheWay.header.module} already holds resources.`);
   moveResources(from, to, moves);
 }
 

@@ -1,7 +1,8 @@
 // What a replay amounts to: the resulting documents, and what became of each object.
 import type { Slice } from "../json/slice.ts";
+import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs } from "../reconcile/diff.ts";
-import { sameObject } from "../state/content.ts";
+import { areTwoObjects, identityOf, providerOf, sameObject, sameProvider } from "../state/content.ts";
 import { type Instance, resourcesByAddress, type StateDocument } from "../state/document.ts";
 import type { StateId } from "./change.ts";
 import { finishDraft, type Located } from "./draft.ts";
@@ -39,6 +40,32 @@ export function effectsOfReplacing(state: StateId, base: StateDocument, replacem
     if (before) return { kind: "removed", before: { state, ...before } };
     return { kind: "added", after: { state, ...(after as NonNullable<typeof after>) } };
   });
+}
+
+/** A merge, restore or revert moves an object by removing and adding it. It is shown as the move that it is. */
+function joinIntoMoves(effects: Effect[]): Effect[] {
+  if (!effects.some(({ kind }) => kind === "added")) return effects;
+  const alike = new Map<string | undefined, Effect[]>();
+  for (const effect of effects) {
+    if (effect.kind === "added" || effect.kind === "removed")
+      getOrCreate(alike, identityOf(effect.before ?? effect.after), () => []).push(effect);
+  }
+  const joined = new Map<Effect, Effect[]>();
+  for (const [identity, pair] of alike) {
+    const [removal, addition] = [pair.find(({ before }) => before), pair.find(({ after }) => after)];
+    if (!identity || pair.length !== 2 || !removal?.before || !addition?.after) continue;
+    const [{ before }, { after, formerProvider }] = [removal, addition];
+    if (areTwoObjects(before, after) || !sameProvider(providerOf(before), providerOf(after))) continue;
+    joined.set(removal, []).set(addition, [
+      {
+        kind: samePlace(before, after) && before.instance.deposed === after.instance.deposed ? "changed" : "moved",
+        before,
+        after,
+        formerProvider,
+      },
+    ]);
+  }
+  return effects.flatMap((effect) => joined.get(effect) ?? [effect]);
 }
 
 export function outcomeOf({ drafts }: Replay): Outcome {
@@ -87,5 +114,9 @@ export function outcomeOf({ drafts }: Replay): Outcome {
 
   for (const { before, after } of effects) for (const side of [before, after]) if (side) altered.add(side.state);
   for (const { state } of outputEffects) altered.add(state);
-  return { documents: new Map([...documents].filter(([state]) => altered.has(state))), effects, outputEffects };
+  return {
+    documents: new Map([...documents].filter(([state]) => altered.has(state))),
+    effects: joinIntoMoves(effects),
+    outputEffects,
+  };
 }

@@ -1,5 +1,6 @@
 // From changes to the exact documents to write. The review shows a plan, and Apply writes that same plan.
 import type { StateDocument } from "../state/document.ts";
+import { outputFault } from "../state/output-type.ts";
 import { formatTarget, objectTarget } from "../state/target.ts";
 import { documentFaults, instanceFault } from "../state/validate.ts";
 import type { Change, StateId } from "./change.ts";
@@ -23,10 +24,10 @@ export interface PlanOptions {
   /** States to write even if no change alters them. */
   alsoWrite?: readonly StateId[];
   /** Keeps a replacement's own serial, as a pull must. */
-  exactCopy?: boolean;
+  keepsSerial?: boolean;
 }
 
-function faultsOf({ documents, effects }: Outcome): Plan["faults"] {
+function faultsOf({ documents, effects, outputEffects }: Outcome): Plan["faults"] {
   const faults = [...documents].flatMap(([state, document]) =>
     documentFaults(document).map((message) => ({ state, message })),
   );
@@ -39,6 +40,10 @@ function faultsOf({ documents, effects }: Outcome): Plan["faults"] {
         state: after.state,
         message: `In ${formatTarget(objectTarget(after.resource, after.instance))}, ${fault}.`,
       });
+  }
+  for (const { state, name, after } of outputEffects) {
+    const fault = after && outputFault(after);
+    if (fault) faults.push({ state, message: `In output.${name}, ${fault}.` });
   }
   return faults;
 }
@@ -68,7 +73,7 @@ export function planChanges(baseOf: BaseOf, changes: readonly Change[], options:
   const { writes, trails } = orderWrites(outcome);
   return {
     ...outcome,
-    writes: options.exactCopy ? writes : stamp(writes, baseOf, options),
+    writes: options.keepsSerial ? writes : stamp(writes, baseOf, options),
     trails,
     troubles: replay.troubles,
     dropped,

@@ -5,10 +5,10 @@ import { decode, toJson } from "../json/text.ts";
 import { providerOf, type StateObject } from "../state/content.ts";
 import { settled } from "../state/instance.ts";
 import type { ObjectTarget } from "../state/target.ts";
-import type { Change, StateId } from "./change.ts";
+import type { Change, ChangeOf, StateId } from "./change.ts";
 
 /** Makes `target` hold this object, or nothing. */
-export function putChange(state: StateId, target: ObjectTarget, object: StateObject | undefined): Change {
+export function putChange(state: StateId, target: ObjectTarget, object: StateObject | undefined): ChangeOf<"put"> {
   if (!object) return { kind: "put", state, target, provider: "" };
   const oneLine = inLayout(settled(object.instance), ONE_LINE, 0);
   const deposed = target.deposed === undefined ? undefined : [laidOut(toJson(target.deposed), ONE_LINE, 0)];

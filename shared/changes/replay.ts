@@ -17,7 +17,7 @@ export interface Replay {
   troubles: Map<Change, Failure>;
 }
 
-function draftOf({ drafts, baseOf }: Replay, state: StateId, { kind }: Change): Draft {
+export function draftOf({ drafts, baseOf }: Replay, state: StateId, { kind }: Pick<Change, "kind">): Draft {
   const draft = getOrCreate(drafts, state, () => ({ state, base: baseOf(state), opened: new Map() }));
   const { format } = draft.base;
   if (format < CURRENT_FORMAT && kind !== "replace")

@@ -13,7 +13,8 @@ export function observe(draft: Draft, change: Change): string[] {
     case "forget":
     case "put": {
       const parts = objectsIn(draft, change.target).map(
-        ({ resource, instance }) => resource.address + objectSuffix(instance) + sliceFingerprint(settled(instance)),
+        ({ resource, instance }) =>
+          resource.address + objectSuffix(instance) + resource.provider + sliceFingerprint(settled(instance)),
       );
       return parts.length > 0 ? [combineFingerprints(parts)] : [];
     }

@@ -2,8 +2,10 @@
 // Finishing an interrupted Apply, rolling it back and reverting a complete one are all this.
 import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
-import { sameObject, sameOutput } from "../state/content.ts";
+import { identityFinder, targetOf } from "../reconcile/tracks.ts";
+import { areTwoObjects, identityOf, type StateObject, sameObject, sameOutput } from "../state/content.ts";
 import type { StateDocument } from "../state/document.ts";
+import { dependenciesOf, withDependencies } from "../state/instance.ts";
 import { formatTarget } from "../state/target.ts";
 import type { Change, StateId } from "./change.ts";
 import { putChange, putOutputChange } from "./put-change.ts";
@@ -15,6 +17,9 @@ export interface Course {
   versions: readonly StateDocument[];
   current: StateDocument;
 }
+
+/** A revert knows that every write landed. After an interruption, a state may be at any of its versions. */
+export type Heading = "finish" | "roll-back" | "revert";
 
 export interface Steering {
   changes: Change[];
@@ -32,36 +37,81 @@ function spreadAlongTrails(held: Set<string>, trails: readonly Spot[][]): void {
   for (const id of held) for (const other of neighbours.get(id)?.flat() ?? []) held.add(other);
 }
 
-export function steer(courses: readonly Course[], trails: readonly Spot[][], end: "before" | "after"): Steering {
+/** Moved objects that a run has since updated. Going back, each takes its present content with it. */
+function updatedSinceMoving(
+  courses: readonly Course[],
+  trails: readonly Spot[][],
+): { origins: Map<string, StateObject>; landings: Set<string> } {
+  const found = { origins: new Map<string, StateObject>(), landings: new Set<string>() };
+  for (const [from, to] of trails) {
+    const course = courses.find(({ state }) => state === to?.state);
+    if (!from || !to || !course) continue;
+    const [now, landed] = [course.current, course.versions.at(-1) as StateDocument].map((document) =>
+      objectFinder(document)(to.target),
+    );
+    if (!now || !landed || sameObject(now, landed) || !identityOf(now) || areTwoObjects(now, landed)) continue;
+    found.origins.set(spotId(from), now);
+    found.landings.add(spotId(to));
+  }
+  return found;
+}
+
+function steerOutputs({ state, versions, current }: Course, heading: Heading, steering: Steering): void {
+  const [first, last] = [versions[0], versions.at(-1)] as [StateDocument, StateDocument];
+  for (const { name, before, after } of diffOutputs(first, last)) {
+    const [now, goal] = [current.outputs.get(name), heading === "finish" ? after : before];
+    if (sameOutput(now, goal)) continue;
+    if (sameOutput(now, before) || sameOutput(now, after)) steering.changes.push(putOutputChange(state, name, goal));
+    else steering.leftAlone.push({ state, address: `output.${name}` });
+  }
+}
+
+export function steer(courses: readonly Course[], trails: readonly Spot[][], heading: Heading): Steering {
+  const updated = updatedSinceMoving(courses, heading === "revert" ? trails : []);
+  const known = new Set<string>();
   const held = new Set<string>();
-  const wanted = new Map<string, { spot: Spot; change: Change }>();
+  const wanted = new Map<string, { spot: Spot; object: StateObject | undefined }>();
   const steering: Steering = { changes: [], leftAlone: [] };
 
-  for (const { state, versions, current } of courses) {
-    const goal = versions.at(end === "before" ? 0 : -1) as StateDocument;
-    const inVersions = versions.map(objectFinder);
-    const inGoal = objectFinder(goal);
-    const inCurrent = objectFinder(current);
-    for (const { target } of versions.flatMap((version) => (version === goal ? [] : diffObjects(version, goal)))) {
-      const spot = { state, target };
-      const now = inCurrent(target);
-      if (!inVersions.some((find) => sameObject(find(target), now))) held.add(spotId(spot));
-      if (!sameObject(now, inGoal(target)))
-        wanted.set(spotId(spot), { spot, change: putChange(state, target, inGoal(target)) });
+  for (const course of courses) {
+    const { state, versions, current } = course;
+    const goal = versions.at(heading === "finish" ? -1 : 0) as StateDocument;
+    const ours = (heading === "revert" ? versions.slice(-1) : versions).map(objectFinder);
+    for (const { target, after: object } of versions.flatMap((version) =>
+      version === goal ? [] : diffObjects(version, goal),
+    )) {
+      const id = spotId({ state, target });
+      const now = objectFinder(current)(target);
+      known.add(id);
+      if (!ours.some((find) => sameObject(find(target), now)) && !updated.landings.has(id)) held.add(id);
+      const present = updated.origins.get(id);
+      const carried = object &&
+        present && { ...object, instance: withDependencies(present.instance, dependenciesOf(object.instance)) };
+      if (!sameObject(now, object)) wanted.set(id, { spot: { state, target }, object: carried ?? object });
     }
-    for (const { name } of diffOutputs(versions[0] as StateDocument, versions.at(-1) as StateDocument)) {
-      const now = current.outputs.get(name);
-      if (sameOutput(now, goal.outputs.get(name))) continue;
-      const isOurs = versions.some(({ outputs }) => sameOutput(outputs.get(name), now));
-      if (isOurs) steering.changes.push(putOutputChange(state, name, goal.outputs.get(name)));
-      else steering.leftAlone.push({ state, address: `output.${name}` });
-    }
+    steerOutputs(course, heading, steering);
+  }
+
+  // An object that someone has since given another address must not be put back at its old one as well.
+  const finders = courses.map(({ state, current }) => ({ state, find: identityFinder(current) }));
+  for (const [id, { object }] of wanted) {
+    const livesElsewhere = finders.some(({ state, find }) => {
+      const twin = find(object);
+      const wasThere =
+        twin &&
+        courses.some(
+          (course) =>
+            course.state === state && course.versions.some((version) => objectFinder(version)(targetOf(twin))),
+        );
+      return twin && !wasThere && !known.has(spotId({ state, target: targetOf(twin) }));
+    });
+    if (livesElsewhere) held.add(id);
   }
 
   spreadAlongTrails(held, trails);
-  for (const [id, { spot, change }] of wanted) {
+  for (const [id, { spot, object }] of wanted) {
     if (held.has(id)) steering.leftAlone.push({ state: spot.state, address: formatTarget(spot.target) });
-    else steering.changes.push(change);
+    else steering.changes.push(putChange(spot.state, spot.target, object));
   }
   return steering;
 }

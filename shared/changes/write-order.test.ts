@@ -55,14 +55,14 @@ test("after any write of any moves, every object is in some state; finishing and
             ...plan.writes.filter((write) => write.state === state).map(({ document }) => parse(print(document))),
           ],
         }));
-        for (const end of ["before", "after"]) {
+        for (const end of ["roll-back", "finish"]) {
           const { changes, leftAlone } = steer(courses, plan.trails, end);
           const recovery = planOf(crashed, changes);
           expect(leftAlone).toEqual([]);
           for (const states of crashPoints(crashed, recovery)) expectEveryObjectSomewhere(states);
           for (const state of STATES)
             expect(idsOf(finalOf(crashed, recovery, state))).toEqual(
-              idsOf(end === "before" ? BASES[state] : finalOf(BASES, plan, state)),
+              idsOf(end === "roll-back" ? BASES[state] : finalOf(BASES, plan, state)),
             );
         }
       }
@@ -81,7 +81,7 @@ test("where someone has since used one end of a move, both ends are left alone",
     current: now[state],
     versions: [bases[state], finalOf(bases, plan, state)],
   }));
-  const { changes, leftAlone } = steer(courses, plan.trails, "after");
+  const { changes, leftAlone } = steer(courses, plan.trails, "finish");
   const recovery = planOf(now, changes);
   expect(idsOf(finalOf(now, recovery, "a"))).toEqual({ "t.x": "mine" });
   expect(idsOf(finalOf(now, recovery, "b"))).toEqual({ "t.x": "a colleague's", "t.y": "also mine" });

@@ -1,7 +1,7 @@
 // Across states, gains are written before losses: a crash may leave an object in two states, never in none.
 import { getOrCreate } from "../memo.ts";
 import { formatResource } from "../state/address.ts";
-import { identityOf } from "../state/content.ts";
+import { areTwoObjects, identityOf } from "../state/content.ts";
 import { type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
 import { compareInFile, insertSorted } from "../state/order.ts";
 import { type ObjectTarget, objectTarget } from "../state/target.ts";
@@ -31,7 +31,10 @@ const spotOf = ({ state, resource, instance }: Located): Spot => ({ state, targe
 function crosses({ kind, before, after }: Effect): boolean {
   if (kind === "moved") return before.state !== after.state;
   if (kind !== "changed") return true;
-  return before.instance.source !== after.instance.source && identityOf(before) !== identityOf(after);
+  return (
+    before.instance.source !== after.instance.source &&
+    (areTwoObjects(before, after) || identityOf(before) !== identityOf(after))
+  );
 }
 
 /** The final document, plus the leaving objects: at their own address if it is free, else at a spare one. */

@@ -3,12 +3,13 @@ import { expect, test } from "vitest";
 import { finalOf, planOf } from "../../e2e/support/changes.ts";
 import { listed } from "../../e2e/support/clis.ts";
 import { scratch } from "../../e2e/support/scratch.ts";
-import { idsOf, print, stateOf } from "../../e2e/support/states.ts";
+import { idsOf, PROVIDER, print, stateOf } from "../../e2e/support/states.ts";
 import { parseAddress } from "../state/address.ts";
 import { listAddresses } from "../state/listing.ts";
 import { sameContent } from "./diff.ts";
 import { mergeEntries } from "./merge.ts";
 import { resolveMerge } from "./resolve.ts";
+import { verdictOf } from "./verdict.ts";
 
 const object = (id, size = 1) => ({ attributes: { id, size } });
 
@@ -19,7 +20,7 @@ function merge(local, remote, ancestor, choose = () => undefined) {
     entries.filter((entry) => entry.needsConfirming && choose(entry)).map((entry) => [entry.id, choose(entry)]),
   );
   const { changes, undecided, clashing } = resolveMerge("r", remote, entries, decisions);
-  const plan = planOf({ r: remote }, changes);
+  const plan = planOf({ r: remote }, undecided.size > 0 ? [] : changes());
   expect([...plan.troubles.values(), ...plan.faults]).toEqual([]);
   const kinds = entries.map(({ address, kind, needsConfirming }) => `${address} ${kind}${needsConfirming ? "?" : ""}`);
   return { entries, kinds, clashing, result: undecided.size > 0 ? undefined : finalOf({ r: remote }, plan, "r") };
@@ -82,7 +83,7 @@ test.each([
 });
 
 test("two objects at one address can both be kept", () => {
-  const both = () => ({ choice: "both", renamed: "remote", to: parseAddress("t.a_2") });
+  const both = () => ({ choice: "both", rename: { side: "remote", to: parseAddress("t.a_2") } });
   expect(idsOf(threeWay({}, { "t.a": "l" }, { "t.a": "r" }, both).result)).toEqual({ "t.a": "l", "t.a_2": "r" });
 });
 
@@ -170,4 +171,39 @@ test("real terraform loads every result", async () => {
     }),
     { numRuns: 30 },
   );
+});
+
+test("a renamed object is followed when only one side records its identity", () => {
+  const attributes = { id: "a", arn: "arn:a" };
+  const { kinds } = merge(
+    stateOf({ "t.new": { attributes, identity: { name: "a" } } }),
+    stateOf({ "t.old": { attributes } }),
+  );
+  expect(kinds).toEqual(["t.old two-addresses?"]);
+});
+
+test("one ID under two provider configurations can be kept as two objects", () => {
+  const west = { ...object("app"), resourceProvider: `${PROVIDER}.west` };
+  const [local, remote] = [stateOf({ "t.east": object("app") }, { serial: 2 }), stateOf({ "t.west": west })];
+  expect(verdictOf({ local, remote })).toEqual({ kind: "forked" });
+  expect(Object.keys(idsOf(merge(local, remote, undefined, () => ({ choice: "both" })).result))).toEqual([
+    "t.east",
+    "t.west",
+  ]);
+});
+
+test("a choice about one half of an object does not undo a one-sided change to the other", () => {
+  const base = { "t.a": object("a") };
+  const keeps = (local, remote, choice, expected) =>
+    expect(sameContent(threeWay(base, local, remote, () => ({ choice })).result, stateOf(expected))).toBe(true);
+  keeps({ "t.l": object("a") }, { "t.r": object("a", 2) }, "local", { "t.l": object("a", 2) });
+  keeps({ "t.l": object("a", 3) }, { "t.a": object("a", 2) }, "remote", { "t.l": object("a", 2) });
+});
+
+test("what the remote loses during the merge is asked about, not put back", () => {
+  const both = stateOf({ "t.a": "a" }, { outputs: { o: "v" } });
+  expect(mergeEntries(both, stateOf({}), undefined, both)).toMatchObject([
+    { kind: "removed", needsConfirming: true },
+    { kind: "removed", needsConfirming: true },
+  ]);
 });

@@ -3,8 +3,8 @@ import type { Slice } from "../json/slice.ts";
 import { areTwoObjects, type StateObject, sameObject, sameOutput } from "../state/content.ts";
 import type { Content } from "../state/document.ts";
 import { compareText } from "../state/order.ts";
-import { diffOutputs } from "./diff.ts";
-import { addressOfObject, type Track, trackObjects } from "./tracks.ts";
+import { diffOutputs, objectFinder } from "./diff.ts";
+import { addressOfObject, type Track, targetOf, trackObjects } from "./tracks.ts";
 
 export type Side = "local" | "remote";
 
@@ -12,6 +12,8 @@ export interface Ancestor {
   content: Content;
   /** Otherwise it is a guess from lineage and serial, and may really date from after the fork. */
   proven: boolean;
+  /** Our own pull or push shows the sides related, even where a backend gave that push a new lineage. */
+  isOurRecord?: boolean;
 }
 
 export type OneSided = "only" | "added" | "removed" | "changed" | "renamed";
@@ -25,7 +27,7 @@ export interface Blend {
 
 type Judgement =
   | { kind: OneSided; side: Side; blend: Blend; needsConfirming: boolean }
-  | { kind: Conflict; side?: undefined; blend?: undefined; needsConfirming: true };
+  | { kind: Conflict; side?: undefined; blend?: undefined; needsConfirming: true; settled: Partial<Blend> };
 
 export type MergeEntry = Judgement & {
   id: string;
@@ -34,7 +36,12 @@ export type MergeEntry = Judgement & {
 
 const otherSide = (side: Side): Side => (side === "local" ? "remote" : "local");
 const wholly = (side: Side): Blend => ({ address: side, content: side });
-const conflict = (kind: Conflict): Judgement => ({ kind, needsConfirming: true });
+/** `settled` is the half that only one side touched, which a choice about the other half must not undo. */
+const conflict = (kind: Conflict, settled: Partial<Blend> = {}): Judgement => ({
+  kind,
+  needsConfirming: true,
+  settled,
+});
 
 interface Comparison<T> {
   sameContent(a: T, b: T): boolean;
@@ -61,8 +68,11 @@ function judge<T>(track: Track<T>, how: Comparison<T>, known: Ancestor | undefin
   };
   const content = changer(how.sameContent);
   const address = changer(how.sameAddress);
-  if (address === "both") return conflict("two-addresses");
-  if (content === "both") return conflict(how.areTwoObjects(local, remote) ? "two-objects" : "both-changed");
+  const sideOf = (who: typeof content): Side | undefined =>
+    known?.proven && (who === "local" || who === "remote") ? who : undefined;
+  if (address === "both") return conflict("two-addresses", { content: sideOf(content) });
+  if (content === "both")
+    return conflict(how.areTwoObjects(local, remote) ? "two-objects" : "both-changed", { address: sideOf(address) });
   const side = address !== "neither" ? address : content === "local" ? "local" : "remote";
   const blend = { address: side, content: content === "neither" ? side : content };
   return { kind: address === "neither" ? "changed" : "renamed", side, blend, needsConfirming };
@@ -75,17 +85,28 @@ const OBJECTS: Comparison<StateObject> = {
 };
 const OUTPUTS: Comparison<Slice> = { sameContent: sameOutput, sameAddress: () => true, areTwoObjects: () => false };
 
-export function mergeEntries(local: Content, remote: Content, ancestor: Ancestor | undefined): MergeEntry[] {
-  const objects = trackObjects(local, remote, ancestor?.content).map((track): MergeEntry => {
-    const judgement = judge(track, OBJECTS, ancestor);
+/** `earlier` is the remote as first read for this merge. What it had, and the remote now lacks, was removed meanwhile. */
+export function mergeEntries(
+  local: Content,
+  remote: Content,
+  ancestor: Ancestor | undefined,
+  earlier = remote,
+): MergeEntry[] {
+  const removedMeanwhile = ({ local: held, remote: still, ancestor: old }: Track): StateObject | undefined =>
+    held && !still && !old && !objectFinder(remote)(targetOf(held)) ? objectFinder(earlier)(targetOf(held)) : undefined;
+  const objects = trackObjects(local, remote, ancestor?.content).map((found): MergeEntry => {
+    const lost = removedMeanwhile(found);
+    const track = lost ? { ...found, ancestor: lost } : found;
+    const judgement = judge(track, OBJECTS, lost ? { content: earlier, proven: false } : ancestor);
     const shown = track[judgement.side ?? "remote"] ?? track.local ?? (track.remote as StateObject);
     const id = [track.local, track.remote].map((object) => object && addressOfObject(object)).join("\n");
     return { ...judgement, id, address: addressOfObject(shown), objects: track };
   });
   const outputs = diffOutputs(local, remote).map(({ name, before, after }): MergeEntry => {
-    const track = { local: before, remote: after, ancestor: ancestor?.content.outputs.get(name) };
+    const lost = after ? undefined : earlier.outputs.get(name);
+    const track = { local: before, remote: after, ancestor: ancestor?.content.outputs.get(name) ?? lost };
     return {
-      ...judge(track, OUTPUTS, ancestor),
+      ...judge(track, OUTPUTS, lost ? undefined : ancestor),
       id: `output.${name}`,
       address: `output.${name}`,
       name,

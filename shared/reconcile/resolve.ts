@@ -15,8 +15,8 @@ export type Decision =
   | { choice: Side }
   /** Accepts what a guessed ancestor suggests. */
   | { choice: "suggested" }
-  /** Keeps two objects that share an address, by giving one of them another. */
-  | { choice: "both"; renamed: Side; to: InstanceAddress }
+  /** Where the two share an address, one of them is given another. */
+  | { choice: "both"; rename?: { side: Side; to: InstanceAddress } }
   | { choice: "edited"; from: Side; json: string };
 
 export type Decisions = ReadonlyMap<string, Decision>;
@@ -27,7 +27,8 @@ interface Kept {
 }
 
 export interface Resolution {
-  changes: Change[];
+  /** Only of use once nothing is undecided. */
+  changes(): Change[];
   undecided: Set<MergeEntry>;
   /** Entries whose results would share an address. They count as undecided too. */
   clashing: Set<MergeEntry>;
@@ -54,7 +55,8 @@ export function blendOf(entry: MergeEntry, decision: Decision | undefined): Blen
   if (!decision) return entry.needsConfirming ? undefined : entry.blend;
   if (decision.choice === "suggested") return entry.blend;
   const side = decision.choice === "edited" ? decision.from : decision.choice === "both" ? "remote" : decision.choice;
-  return { address: side, content: side };
+  const settled = entry.side ? {} : entry.settled;
+  return { address: settled.address ?? side, content: settled.content ?? side };
 }
 
 function keptObjects(track: Track, blend: Blend, decision: Decision | undefined): Kept[] {
@@ -62,7 +64,9 @@ function keptObjects(track: Track, blend: Blend, decision: Decision | undefined)
     return (["local", "remote"] as const).flatMap((side) => {
       const object = track[side];
       const target =
-        side === decision.renamed ? { scope: "object" as const, ...decision.to } : object && targetOf(object);
+        side === decision.rename?.side
+          ? { scope: "object" as const, ...decision.rename.to }
+          : object && targetOf(object);
       return object && target ? [{ target, object }] : [];
     });
   }
@@ -73,6 +77,12 @@ function keptObjects(track: Track, blend: Blend, decision: Decision | undefined)
   return [{ target: targetOf(placed), object: { ...object, instance } }];
 }
 
+function outputChanges(state: StateId, entry: MergeEntry, decision: Decision | undefined): Change[] {
+  if (!entry.outputs) return [];
+  if (decision?.choice === "edited") return [{ kind: "put-output", state, name: entry.name, json: decision.json }];
+  return blendOf(entry, decision)?.content === "local" ? [putOutputChange(state, entry.name, entry.outputs.local)] : [];
+}
+
 export function resolveMerge(
   state: StateId,
   remote: Content,
@@ -80,35 +90,35 @@ export function resolveMerge(
   decisions: Decisions,
 ): Resolution {
   const undecided = new Set<MergeEntry>();
-  const changes: Change[] = [];
   const vacated = new Map<string, ObjectTarget>();
   const claims = new Map<string, (Kept & { entry: MergeEntry })[]>();
-
   for (const entry of entries) {
     const decision = decisions.get(entry.id);
     const blend = blendOf(entry, decision);
     const leaving = entry.objects?.remote && targetOf(entry.objects.remote);
     if (leaving) vacated.set(formatTarget(leaving), leaving);
     if (!blend) undecided.add(entry);
-    else if (entry.objects) {
-      for (const kept of keptObjects(entry.objects, blend, decision)) {
-        getOrCreate(claims, formatTarget(kept.target), () => []).push({ ...kept, entry });
-      }
-    } else if (decision?.choice === "edited")
-      changes.push({ kind: "put-output", state, name: entry.name, json: decision.json });
-    else if (blend.content === "local") changes.push(putOutputChange(state, entry.name, entry.outputs.local));
+    for (const kept of blend && entry.objects ? keptObjects(entry.objects, blend, decision) : []) {
+      getOrCreate(claims, formatTarget(kept.target), () => []).push({ ...kept, entry });
+    }
   }
 
   const inRemote = objectFinder(remote);
   const clashing = new Set<MergeEntry>();
   for (const [address, claimants] of claims) {
-    for (const { entry, target, object } of claimants) {
-      const occupant = inRemote(target);
-      if (claimants.length > 1 || (occupant && !vacated.has(address))) clashing.add(entry);
-      else if (!sameObject(occupant, object)) changes.push(putChange(state, target, object));
-    }
+    for (const { entry, target } of claimants)
+      if (claimants.length > 1 || (!vacated.has(address) && inRemote(target))) clashing.add(entry);
   }
-  for (const [address, target] of vacated) if (!claims.has(address)) changes.push(putChange(state, target, undefined));
   for (const entry of clashing) undecided.add(entry);
-  return { changes: undecided.size > 0 ? [] : changes, undecided, clashing };
+
+  const changes = (): Change[] => [
+    ...[...claims.values()]
+      .flat()
+      .flatMap(({ target, object }) =>
+        sameObject(inRemote(target), object) ? [] : [putChange(state, target, object)],
+      ),
+    ...[...vacated].flatMap(([address, target]) => (claims.has(address) ? [] : [putChange(state, target, undefined)])),
+    ...entries.flatMap((entry) => outputChanges(state, entry, decisions.get(entry.id))),
+  ];
+  return { changes, undecided, clashing };
 }

@@ -1,6 +1,6 @@
 // Pairs up the versions of each differing object: by identity where it is unique, otherwise by address.
 import { getOrCreate } from "../memo.ts";
-import { identityOf, type StateObject } from "../state/content.ts";
+import { areTwoObjects, identitiesOf, identityOf, type StateObject } from "../state/content.ts";
 import type { Content, Instance } from "../state/document.ts";
 import { formatTarget, type ObjectTarget, objectTarget } from "../state/target.ts";
 import { diffObjects, objectFinder } from "./diff.ts";
@@ -18,17 +18,17 @@ export function identityFinder({ resources }: Content): (like: StateObject | und
     const index = new Map<string, StateObject | undefined>();
     for (const resource of resources) {
       for (const instance of resource.type === type ? resource.instances : []) {
-        const identity = identityOf({ resource, instance });
-        if (identity) index.set(identity, index.has(identity) ? undefined : { resource, instance });
+        for (const identity of identitiesOf({ resource, instance }))
+          index.set(identity, index.has(identity) ? undefined : { resource, instance });
       }
     }
     return index;
   };
   return (like) => {
-    const identity = like && identityOf(like);
-    return identity
-      ? getOrCreate(byType, like.resource.type, () => indexType(like.resource.type)).get(identity)
-      : undefined;
+    const identities = like ? identitiesOf(like) : [];
+    if (!like || identities.length === 0) return undefined;
+    const index = getOrCreate(byType, like.resource.type, () => indexType(like.resource.type));
+    return identities.map((identity) => index.get(identity)).find((match) => match && !areTwoObjects(match, like));
   };
 }
 
@@ -38,7 +38,11 @@ export function trackObjects(local: Content, remote: Content, ancestor: Content 
   const differences = diffObjects(local, remote).filter(({ target, before, after }) => {
     const track = { local: before, remote: after, ancestor: ancestor && objectFinder(ancestor)(target) };
     const versions = ancestor ? [before, after, track.ancestor] : [before, after];
-    const isPlain = before && versions.every((version) => version && identityOf(version) === identityOf(before));
+    const isPlain =
+      before &&
+      versions.every(
+        (version) => version && identityOf(version) === identityOf(before) && !areTwoObjects(version, before),
+      );
     if (isPlain) tracks.push(track);
     return !isPlain;
   });

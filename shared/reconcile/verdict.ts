@@ -1,5 +1,5 @@
 // Terraform accepts any push with a higher serial. This looks at the content as well.
-import { areTwoObjects } from "../state/content.ts";
+import { areTwoObjects, providerOf, sameProvider } from "../state/content.ts";
 import type { Content, StateDocument } from "../state/document.ts";
 import { diffOutputs, sameContent } from "./diff.ts";
 import type { Ancestor, Side } from "./merge.ts";
@@ -12,7 +12,10 @@ export type Verdict =
 /** What replacing `overwritten` with `winner` would stop tracking. A renamed object is still tracked. */
 export function lostByOverwriting(overwritten: Content, winner: Content): string[] {
   const objects = trackObjects(overwritten, winner, undefined).flatMap(({ local: old, remote: kept }) => {
-    return old && (!kept || areTwoObjects(old, kept)) ? [addressOfObject(old)] : [];
+    // Under another name and another provider configuration, one ID may well be two objects.
+    const isElsewhere =
+      old && kept && addressOfObject(old) !== addressOfObject(kept) && !sameProvider(providerOf(old), providerOf(kept));
+    return old && (!kept || areTwoObjects(old, kept) || isElsewhere) ? [addressOfObject(old)] : [];
   });
   const outputs = diffOutputs(overwritten, winner).filter(({ after }) => !after);
   return [...objects, ...outputs.map(({ name }) => `output.${name}`)];
@@ -22,17 +25,15 @@ export interface Sides {
   local: StateDocument | undefined;
   remote: StateDocument | undefined;
   ancestor?: Ancestor;
-  /** Our own push to an empty backend, which gave it a lineage of its own. */
-  relatedByPush?: boolean;
 }
 
 export const areUnrelated = (a: StateDocument, b: StateDocument): boolean =>
   a.lineage !== "" && b.lineage !== "" && a.lineage !== b.lineage;
 
-export function verdictOf({ local, remote, ancestor, relatedByPush }: Sides): Verdict {
+export function verdictOf({ local, remote, ancestor }: Sides): Verdict {
   if (!local || !remote)
     return local || remote ? { kind: "only-one", newer: local ? "local" : "remote" } : { kind: "nothing" };
-  if (areUnrelated(local, remote) && !relatedByPush) return { kind: "unrelated" };
+  if (areUnrelated(local, remote) && !ancestor?.isOurRecord) return { kind: "unrelated" };
   if (sameContent(local, remote)) return { kind: "in-sync" };
   if (ancestor?.proven) {
     if (sameContent(remote, ancestor.content)) return { kind: "newer", newer: "local" };

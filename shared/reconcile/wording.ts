@@ -1,5 +1,7 @@
 // Verdicts and merge entries in the user's terms.
-import { areTwoObjects } from "../state/content.ts";
+import type { IsCopy } from "../secrets/copies.ts";
+import { visibleId } from "../secrets/find.ts";
+import { areTwoObjects, type StateObject, sameObject } from "../state/content.ts";
 import { plural } from "../words.ts";
 import type { MergeEntry, Side } from "./merge.ts";
 import { addressOfObject } from "./tracks.ts";
@@ -8,8 +10,13 @@ import { lostByOverwriting, type Sides, type Verdict } from "./verdict.ts";
 export type Labels = Record<Side, string>;
 
 function whatPushingLoses({ local, remote }: Sides, labels: Labels): string {
-  const lost = local && remote ? lostByOverwriting(remote, local).length : 0;
-  return lost > 0 ? ` Pushing ${labels.local} as it is would lose ${plural(lost, "entry", "entries")}.` : "";
+  const lost = local && remote ? lostByOverwriting(remote, local) : [];
+  const outputs = lost.filter((address) => address.startsWith("output.")).length;
+  const counts = [
+    lost.length > outputs && plural(lost.length - outputs, "resource"),
+    outputs > 0 && plural(outputs, "output"),
+  ].filter(Boolean);
+  return counts.length > 0 ? ` Pushing ${labels.local} as it is would lose ${counts.join(" and ")}.` : "";
 }
 
 export function wordVerdict(
@@ -41,7 +48,7 @@ export function wordVerdict(
     case "probably-newer":
       return {
         headline: `${winner} is probably newer`,
-        advice: `${serials}, and the higher holds every object of the lower. Check what it adds and changes, then ${verb.toLowerCase()}.`,
+        advice: `${serials}, and the higher holds every object of the lower. A ${verb.toLowerCase()} would keep them all, with its values.`,
       };
     case "same-serial":
       return {
@@ -63,7 +70,7 @@ export function wordVerdict(
 
 const WHERE: Record<Side, string> = { local: "locally", remote: "remotely" };
 
-export function wordEntry(entry: MergeEntry, labels: Labels): { tag: string; explanation: string } {
+export function wordEntry(entry: MergeEntry, labels: Labels, isCopy: IsCopy): { tag: string; explanation: string } {
   const { local, remote } = entry.objects ?? {};
   const isRunning = entry.objects && (local ?? remote)?.resource.mode === "managed";
   if (entry.side) {
@@ -85,21 +92,38 @@ export function wordEntry(entry: MergeEntry, labels: Labels): { tag: string; exp
   const [keeper, remover] = (entry.objects ?? entry.outputs).local
     ? [labels.local, labels.remote]
     : [labels.remote, labels.local];
+  const idOf = (object: StateObject | undefined): string =>
+    (object && visibleId(object.instance, isCopy)) || "another object";
+  const { address, content } = entry.settled;
+  const isRenamed = local && remote && addressOfObject(local) !== addressOfObject(remote);
+  const names = isRenamed
+    ? ` It is ${addressOfObject(local)} in ${labels.local} and ${addressOfObject(remote)} in ${labels.remote}`
+    : "";
+  const addresses =
+    names &&
+    `${names}, and takes ${address ? `its address from ${labels[address]} either way` : "the address of the side that you keep"}.`;
+  const values = content
+    ? ` Either way it has the values of ${labels[content]}, which alone changed them.`
+    : local && remote && !sameObject(local, remote)
+      ? " Their values differ too, and come from the side that you keep."
+      : "";
   switch (entry.kind) {
     case "both-changed":
-      return { tag: "both changed", explanation: "The two sides hold different values. Choose which to keep." };
+      return {
+        tag: "both changed",
+        explanation: `The two sides hold different values. Choose which to keep.${addresses}`,
+      };
     case "changed-removed":
       return { tag: "changed or removed", explanation: `${keeper} changed it, but ${remover} removed it.` };
     case "two-objects":
       return {
         tag: "two objects",
-        explanation:
-          "Each side tracks a different object here. The one that you do not keep goes on running, untracked.",
+        explanation: `${labels.local} tracks ${idOf(local)} here, and ${labels.remote} tracks ${idOf(remote)}. The one that you do not keep goes on running, untracked.`,
       };
     case "two-addresses":
       return {
         tag: "two addresses",
-        explanation: `One object is ${local && addressOfObject(local)} in ${labels.local} and ${remote && addressOfObject(remote)} in ${labels.remote}. Keep the address that the code uses.`,
+        explanation: `One object is ${local && addressOfObject(local)} in ${labels.local} and ${remote && addressOfObject(remote)} in ${labels.remote}. Keep the address that the code uses, or both if they are really two objects.${values}`,
       };
   }
 }

@@ -54,7 +54,8 @@ function visit(node: JsonNode, isNamedSecret: boolean, search: Search): void {
       visit(child, isSecretName(name) || (isNamedSecret && !isDescriptiveName(child.name)), search);
     }
   } else if (node.kind !== "boolean" && !/^(true|false)$/.test(node.text)) {
-    if (isNamedSecret || isSecretText(node.text, search.isCopy)) search.secrets.add(node);
+    const isReference = node.name === "secret_id" && /^(arn:|projects\/|https:)/.test(node.text);
+    if ((isNamedSecret && !isReference) || isSecretText(node.text, search.isCopy)) search.secrets.add(node);
   }
 }
 
@@ -92,6 +93,28 @@ export function guardOutput(name: string, output: Slice, isCopy: IsCopy): Guarde
   const search: Search = { isCopy, marked, secrets: new Set() };
   if (value) visit(value, isSecretName(name), search);
   return { bytes, tree, secrets: search.secrets };
+}
+
+/** Adds whatever is secret at the same place in other versions of the same thing. */
+export function withSecretsOf(own: Guarded, others: readonly (Guarded | undefined)[]): Guarded {
+  const secrets = new Set<JsonNode>();
+  const walk = (node: JsonNode, twins: readonly (JsonNode | undefined)[]): void => {
+    if (own.secrets.has(node) || (hasContent(node) && twins.some((twin, at) => twin && others[at]?.secrets.has(twin))))
+      secrets.add(node);
+    else
+      for (const [at, child] of node.children.entries())
+        walk(
+          child,
+          twins.map((twin) =>
+            twin?.children[at]?.name === child.name ? twin.children[at] : childOf(twin, child.name),
+          ),
+        );
+  };
+  walk(
+    own.tree,
+    others.map((other) => other?.tree),
+  );
+  return { ...own, secrets };
 }
 
 /** The ID that a row shows, unless it is a secret. It spares reading the rest of the instance. */

@@ -3,6 +3,7 @@ import { fail } from "../failure.ts";
 import { INDENTED, respace } from "../json/layout.ts";
 import { decode, encode } from "../json/text.ts";
 import { canonical, isContainer, type JsonNode, leavesOf, parseTree } from "../json/tree.ts";
+import { combineFingerprints } from "../state/content.ts";
 import { MASK } from "../words.ts";
 import type { Guarded } from "./find.ts";
 
@@ -32,6 +33,13 @@ const numberedMask = (index: number): string => `${MASK} #${index + 1}`;
 
 /** Each mask is numbered, so that it finds its value again wherever an edit moves it. */
 export const editableJson = (guarded: Guarded): string => maskWith(guarded, (_, index) => numberedMask(index));
+
+/** Differs whenever a numbered mask would stand for anything else. */
+export const editBasis = ({ bytes, tree, secrets }: Guarded): string =>
+  combineFingerprints([
+    decode(bytes, tree.start, tree.end),
+    [...secrets].map(({ start }) => start - tree.start).join(),
+  ]);
 
 export function restoreMasked(edited: string, { bytes, tree, secrets }: Guarded): string {
   const originals = new Map(

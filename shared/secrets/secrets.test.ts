@@ -48,6 +48,26 @@ test.each([
     },
   ],
   ["a named variable", { attributes: { env: [{ name: "DB_PASSWORD", value: SECRET }] } }],
+  ...[
+    "SECRET_KEY=",
+    "export GITHUB_TOKEN_RO=",
+    "DB_PASSWORD = ",
+    "password:  ",
+    "password=$",
+    'echo {"password":"',
+    "Authorization: Bearer ",
+  ].map((start) => [start, { attributes: { a: start + SECRET } }]),
+  [
+    "a data source name",
+    {
+      attributes: {
+        a: `root:${SECRET}@tcp(db:3306)/x`,
+        b: `https://u:a/${SECRET}@h`,
+        primary_key: SECRET,
+        secret_id: SECRET,
+      },
+    },
+  ],
   ["a PEM key", { attributes: { a: `-----BEGIN RSA PRIVATE KEY-----\n${SECRET}` } }],
   ["credentials in a URL", { attributes: { a: `postgres://app:${SECRET}@db/x` } }],
   [
@@ -72,7 +92,8 @@ test("a copy of a sensitive output is masked in another resource, and as its ID"
 
 test("what only describes a secret stays visible and searchable", () => {
   const attributes = {
-    secret_arn: "arn:x",
+    secret_arn: "arn:aws:secretsmanager:eu-west-1:1:secret:db",
+    secret_id: "arn:x",
     password_length: 12,
     http_tokens: "required",
     public_key: "ssh-rsa A<b>",

@@ -124,8 +124,9 @@ export const moduleSteps = memoByText((module): readonly ModuleStep[] | undefine
 
 export const normalModule = memoByText((module): string => moduleSteps(module)?.map(formatStep).join(".") ?? module);
 
-export const parentModule = (module: string): string =>
-  (moduleSteps(module) ?? []).slice(0, -1).map(formatStep).join(".");
+export const parentModule = memoByText((module): string =>
+  (moduleSteps(module) ?? []).slice(0, -1).map(formatStep).join("."),
+);
 
 export const isWithinModule = (module: string, ancestor: string): boolean =>
   ancestor === "" || module === ancestor || (module.startsWith(ancestor) && module[ancestor.length] === ".");

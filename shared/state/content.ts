@@ -90,32 +90,32 @@ export const combineFingerprints = (parts: readonly string[]): string => digest(
 
 const PLACEHOLDER_IDS = new Set(["", "-", "none", "id", "static", "default", "id-attribute-not-set"]);
 
-const IDENTITY_CLUES: ((instance: Instance) => string | undefined)[] = [
-  ({ source: { bytes }, identityAt: at }) => {
-    const identity = at === -1 ? "null" : canonical(treeAt(bytes, at));
-    return EMPTY.has(identity) ? undefined : identity;
-  },
-  (instance) => stringAttribute(instance, "arn") || undefined,
-  (instance) => {
-    const id = stringAttribute(instance, "id") ?? "";
-    return PLACEHOLDER_IDS.has(id) ? undefined : id;
-  },
-];
+/** From the most telling to the least. Only newer CLIs and providers record the first. */
+const cluesOf = memoByObject((instance: Instance): (string | undefined)[] => {
+  const identity = instance.identityAt === -1 ? "null" : canonical(treeAt(instance.source.bytes, instance.identityAt));
+  const id = stringAttribute(instance, "id") ?? "";
+  return [
+    EMPTY.has(identity) ? undefined : identity,
+    stringAttribute(instance, "arn") || undefined,
+    PLACEHOLDER_IDS.has(id) ? undefined : id,
+  ];
+});
 
-const ownIdentity = memoByObject((instance: Instance): string | undefined =>
-  IDENTITY_CLUES.reduce<string | undefined>((found, read) => found ?? read(instance), undefined),
-);
-
-/** Which real object this is, where the state tells. */
-export function identityOf({ resource, instance }: StateObject): string | undefined {
-  const own = resource.mode === "data" ? undefined : ownIdentity(instance);
-  return own && `${providerSource(resource.provider)} ${resource.type} ${own}`;
+/** Every way in which the state tells which real object this is. Data sources have none. */
+export function identitiesOf({ resource, instance }: StateObject): string[] {
+  const clues = resource.mode === "data" ? [] : cluesOf(instance);
+  return clues.flatMap((clue, rank) =>
+    clue ? [`${providerSource(resource.provider)} ${resource.type} ${rank} ${clue}`] : [],
+  );
 }
+
+/** The plainest of them, which no upgrade changes. */
+export const identityOf = (object: StateObject): string | undefined => identitiesOf(object).at(-1);
 
 /** Whether two versions at one address are known to be different real objects. */
 export function areTwoObjects(a: StateObject, b: StateObject): boolean {
   if (a.resource.mode === "data") return false;
-  // Only newer CLIs and providers record `identity`, so each clue counts only where both versions have it.
-  const clue = IDENTITY_CLUES.find((read) => read(a.instance) && read(b.instance));
-  return clue !== undefined && clue(a.instance) !== clue(b.instance);
+  const [left, right] = [cluesOf(a.instance), cluesOf(b.instance)];
+  const shared = left.findIndex((clue, rank) => clue && right[rank]);
+  return shared !== -1 && left[shared] !== right[shared];
 }

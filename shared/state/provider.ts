@@ -39,6 +39,12 @@ export const parseProvider = memoByText((text): ProviderAddress | undefined => {
   return source ? { module, source, alias, key } : undefined;
 });
 
+/** Where a short name points: the registry of the root's CLI or, where that is unknown, of the providers in use. */
+export const registryFor = (cli: "terraform" | "tofu" | undefined, sources: readonly string[]): string =>
+  (cli ? cli === "tofu" : sources.some((source) => source.startsWith(TOFU_REGISTRY)))
+    ? TOFU_REGISTRY
+    : TERRAFORM_REGISTRY;
+
 export const formatProvider = ({ module, source, alias, key }: ProviderAddress): string =>
   `${module}provider["${source}"]${alias}${key}`;
 

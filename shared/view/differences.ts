@@ -13,13 +13,22 @@ import { describeProvider, providerSource } from "../state/provider.ts";
 
 export type Difference = Effect | OutputEffect;
 
+/** A provider is no part of an instance's JSON, so one that differs is put above it. */
+export function withProviders(
+  { left, right }: TextPair,
+  before: StateObject | undefined,
+  after: StateObject | undefined,
+): TextPair {
+  if (!before || !after || sameProvider(providerOf(before), providerOf(after))) return { left, right };
+  return { left: `// ${providerOf(before)}\n${left}`, right: `// ${providerOf(after)}\n${right}` };
+}
+
 export function objectPair(before: StateObject | undefined, after: StateObject | undefined, isCopy: IsCopy): TextPair {
   const [left, right] = maskedPair(
     before && guardInstance(before.instance, isCopy),
     after && guardInstance(after.instance, isCopy),
   );
-  if (!before || !after || sameProvider(providerOf(before), providerOf(after))) return { left, right };
-  return { left: `// ${providerOf(before)}\n${left}`, right: `// ${providerOf(after)}\n${right}` };
+  return withProviders({ left, right }, before, after);
 }
 
 export function outputPair(
@@ -68,7 +77,8 @@ function wordsFor(difference: Difference, state: StateId, labelOf: (state: State
       note: before.resource.mode === "data" ? "read again by the next run" : "goes on running, untracked",
     };
   }
-  if (kind === "changed") return { kind, address: from, note: changeNote(before, after) };
+  if (kind === "changed")
+    return { kind: areTwoObjects(before, after) ? "replaced" : kind, address: from, note: changeNote(before, after) };
   const to = addressOfObject(after);
   if (before.state === after.state) return { kind: "renamed", address: to, note: `was ${from}` };
   return after.state === state
@@ -76,7 +86,7 @@ function wordsFor(difference: Difference, state: StateId, labelOf: (state: State
     : { kind: "leaves", address: from, note: `to ${labelOf(after.state)}${from === to ? "" : ` as ${to}`}` };
 }
 
-const ORDER: DiffItem["kind"][] = ["removed", "leaves", "arrives", "renamed", "added", "changed"];
+const ORDER: DiffItem["kind"][] = ["removed", "replaced", "leaves", "arrives", "renamed", "added", "changed"];
 
 /** `plain` leaves out what a difference would lead to, which is no use in an account of the past. */
 export function itemsFor(

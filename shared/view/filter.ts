@@ -20,12 +20,14 @@ const whole =
   (resource, instances) =>
     holds(resource) ? instances : NONE;
 
-function flagTerm(flag: string, { marks }: StateTree): Term {
+function flagTerm(flag: string, { marks, code }: StateTree): Term {
   if (flag === "data" || flag === "managed") return whole(({ mode }) => mode === flag);
   if (flag === "tainted") return (_, instances) => instances.filter(({ tainted }) => tainted);
   if (flag === "deposed") return (_, instances) => instances.filter(({ deposed }) => deposed);
   if (flag === "staged")
     return ({ address }, instances) => instances.filter((instance) => marks.get(address)?.has(instance));
+  if (flag === "state-only") return whole(({ address }) => code.get(address) === "only in state");
+  if (flag === "code-only") return whole(({ address }) => code.has(address) && code.get(address) !== "only in state");
   return whole(() => flag === "");
 }
 

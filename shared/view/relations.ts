@@ -5,10 +5,10 @@ import type { Instance, Resource } from "../state/document.ts";
 import { dependenciesOf } from "../state/instance.ts";
 import { addressOf } from "../state/target.ts";
 
-const distinctDependencies = (instances: readonly Instance[]): Set<string> =>
+export const distinctDependencies = (instances: readonly Instance[]): Set<string> =>
   new Set([...new Set(instances.map(dependenciesOf))].flat().map(withoutKeys));
 
-const indexOf = memoByObject((resources: readonly Resource[]) => {
+export const indexOf = memoByObject((resources: readonly Resource[]) => {
   const named = new Map<string, Resource[]>();
   const dependants = new Map<string, Resource[]>();
   for (const resource of resources) {

@@ -13,7 +13,7 @@ import { isDeparted, jointMark, type ModuleNode, type StateTree } from "./tree.t
 
 export type Line = { depth: number } & (
   | { kind: "module"; module: ModuleNode; expanded: boolean; passed: number }
-  | { kind: "resource"; resource: Resource; expanded: boolean; passed: number }
+  | { kind: "resource"; resource: Resource; expanded?: boolean; passed: number }
   /** A resource with one keyless object is `alone`, and takes a single line. */
   | { kind: "object"; resource: Resource; instance: Instance; alone: boolean }
 );
@@ -40,6 +40,10 @@ export function flatten(tree: StateTree, filterText: string, toggled: ReadonlySe
   const addResource = (resource: Resource, depth: number): number => {
     const instances = filter ? filter(resource) : resource.instances;
     if (filter && instances.length === 0) return 0;
+    if (tree.code.get(resource.address) === "only in code") {
+      lines.push({ kind: "resource", depth, resource, passed: 0 });
+      return 1;
+    }
     const alone = standsAlone(resource);
     const expanded = !alone && isOpen(`resource ${resource.address}`);
     if (!alone) lines.push({ kind: "resource", depth, resource, expanded, passed: instances.length });
@@ -89,22 +93,33 @@ export function wordRow(tree: StateTree, line: Line, isCopy: IsCopy): Row {
   const target = lineTarget(line);
   const row = { id: targetId(target), target, depth: line.depth, tainted: false, deposed: false };
   if (line.kind === "module") {
-    const { address, parent, objects, departed, marks } = line.module;
+    const { address, parent, objects, departed, onlyInState, marks } = line.module;
     const label = parent?.address ? address.slice(parent.address.length + 1) : address;
     const note = countNote(line.passed, objects, departed);
-    return { ...row, prefix: "", label, note, expanded: line.expanded, mark: jointMark(marks, objects) };
+    const code = onlyInState > 0 && onlyInState === objects - departed ? "only in state" : undefined;
+    return {
+      ...row,
+      prefix: "",
+      label,
+      note,
+      code,
+      partial: line.passed < objects,
+      expanded: line.expanded,
+      mark: jointMark(marks, objects),
+    };
   }
 
   const { address, mode, type, name, instances } = line.resource;
-  const named = { prefix: `${mode === "data" ? "data." : ""}${type}.`, label: name };
+  const named = { prefix: `${mode === "data" ? "data." : ""}${type}.`, label: name, code: tree.code.get(address) };
   const marks = tree.marks.get(address);
   if (line.kind === "resource") {
     const all = [...(marks?.values() ?? [])];
     return {
       ...row,
       ...named,
-      note: countNote(line.passed, instances.length, all.filter(isDeparted).length),
+      note: line.expanded === undefined ? "" : countNote(line.passed, instances.length, all.filter(isDeparted).length),
       expanded: line.expanded,
+      partial: line.expanded !== undefined && line.passed < instances.length,
       tainted: !line.expanded && instances.some(({ tainted }) => tainted),
       deposed: !line.expanded && instances.some(({ deposed }) => deposed),
       mark: jointMark(all, instances.length),

@@ -254,3 +254,37 @@ describe("killed in the middle of a swap", () => {
     expect(ids()).toEqual(kind === "finish" ? AFTER : BEFORE);
   });
 });
+
+test("an edit is refused if its masks would now stand for other values", async () => {
+  const { folder, api, a } = await twoStates({
+    "a.tfstate": stateText({ "t.a": { attributes: { name: "plain-value", password: "p" } } }),
+  });
+  const { text, basis } = await api.json({ state: a, target: at("t.a"), form: "editable" });
+  const outputs = { o: { value: "plain-value", type: "string", sensitive: true } };
+  writeFiles(folder, {
+    "a.tfstate": stateText({ "t.a": { attributes: { name: "plain-value", password: "p" } } }, { outputs }),
+  });
+  await api.load({ state: a, again: true });
+  await expect(
+    api.stageEdit({ state: a, target: at("t.a"), basis, json: text.replace("name", "other") }),
+  ).rejects.toThrow("changed since you opened it");
+});
+
+test("a staged edit does not undo a provider that was replaced meanwhile", async () => {
+  const { folder, api, a } = await twoStates();
+  const { text, basis } = await api.json({ state: a, target: at("t.b"), form: "editable" });
+  await api.stageEdit({ state: a, target: at("t.b"), basis, json: text.replace('"b"', '"z"') });
+  writeFiles(folder, { "a.tfstate": A.replaceAll("hashicorp", "acme") });
+  expect((await api.review({ kind: "staged" })).troubles).toHaveLength(1);
+});
+
+test("the review says when a moved copy of a secret would no longer be masked", async () => {
+  const outputs = { o: { value: "copied-secret", type: "string", sensitive: true } };
+  const { api, move } = await twoStates({
+    "a.tfstate": stateText({ "t.a": { attributes: { note: "copied-secret" } } }, { outputs }),
+  });
+  await move("t.a");
+  expect((await api.review({ kind: "staged" })).notices).toEqual([
+    expect.stringContaining("t.a holds a copy of a secret"),
+  ]);
+});

@@ -1,4 +1,5 @@
 // The one write path: lock and compare every state, back up, journal, then write in the plan's order.
+import { basename } from "node:path";
 import type { Progress } from "../../../shared/api/review.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
@@ -71,7 +72,11 @@ async function writeJournalled(
 }
 
 const backupLine = ({ label, backup, reading }: Held): string[] =>
-  reading.exists ? [`What ${label} held before is ${backup?.file ? `in ${backup.file} and ` : ""}in its history.`] : [];
+  reading.exists
+    ? [
+        `What ${label} held before is ${backup?.file ? `beside it as ${basename(backup.file)}, and ` : ""}in its history.`,
+      ]
+    : [];
 
 /** Returns lines that tell the user where the backups are. */
 export async function applyPlan(
@@ -100,6 +105,9 @@ export async function applyPlan(
       const state = stateIn(proposal, id);
       held.set(id, { ...state, transaction: await naming(state, state.store.begin(state.reading)) });
     }
+    // A lock met after the first write would leave the Apply half done.
+    for (const [id, state] of held)
+      if (id !== plan.writes[0]?.state) await naming(state, Promise.resolve(state.transaction.expectUnlocked?.()));
     step("Backing up");
     for (const [id, state] of held) {
       state.backup = await backUp(vault, id, state.reading, state.transaction, proposal.title);

@@ -3,6 +3,8 @@ import type { Change, StateId } from "../../../shared/changes/change.ts";
 import { type Plan, type PlanOptions, planChanges } from "../../../shared/changes/plan.ts";
 import { fail } from "../../../shared/failure.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
+import { itemsFor } from "../../../shared/view/differences.ts";
+import type { Site } from "../project/site.ts";
 import type { Reading, Store } from "../stores/store.ts";
 
 /** A state as it was last read. */
@@ -12,6 +14,8 @@ export interface OpenState {
   project: string;
   store: Store;
   reading: Reading;
+  /** Absent for a file that belongs to no root. */
+  site?: Site;
 }
 
 /** Changes that are put to the user for review, with all that it takes to write them. */
@@ -42,7 +46,8 @@ export function stateIn({ states }: Proposal, id: StateId): OpenState {
 
 export async function planProposal(proposal: Proposal, readOnly: readonly StateId[]): Promise<Plan> {
   const plan = planChanges((id) => stateIn(proposal, id).reading.document, proposal.changes, {
-    ...proposal,
+    alsoWrite: proposal.alsoWrite,
+    keepsSerial: proposal.keepsSerial,
     newLineage: randomUUID,
   });
   const faults = proposal.removes ? [] : [...plan.faults];
@@ -54,4 +59,14 @@ export async function planProposal(proposal: Proposal, readOnly: readonly StateI
     if (message) faults.push({ state, message });
   }
   return { ...plan, faults };
+}
+
+/** The review, for a terminal. It names addresses and never values. */
+export function effectLines(proposal: Proposal, { effects, outputEffects }: Plan): string[] {
+  const labelOf = (id: StateId): string => stateIn(proposal, id).label;
+  return proposal.states.flatMap(({ store, label }) =>
+    itemsFor([...effects, ...outputEffects], store.id, labelOf).map(
+      ({ kind, address, note }) => `${label}: ${address} ${kind}${note && ` (${note})`}`,
+    ),
+  );
 }

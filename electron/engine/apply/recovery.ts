@@ -41,7 +41,7 @@ export async function proposeRecovery(
     courses.push({ state: store.id, versions: versions.map(readState), current: state.reading.document });
   }
 
-  const { changes, leftAlone } = steer(courses, journal.trails, direction === "finish" ? "after" : "before");
+  const { changes, leftAlone } = steer(courses, journal.trails, direction);
   const labelOf = (id: string): string | undefined =>
     journal.states.find((participant) => participant.id === id)?.label;
   return {

@@ -1,4 +1,5 @@
 // Finds the version from which two sides forked. Only our own record proves one; lineage and serial make a guess.
+import { basename } from "node:path";
 import { sameContent } from "../../../shared/reconcile/diff.ts";
 import type { Ancestor } from "../../../shared/reconcile/merge.ts";
 import { areUnrelated } from "../../../shared/reconcile/verdict.ts";
@@ -9,13 +10,10 @@ import { addRecord, readRecords } from "../history/records.ts";
 import { storeSnapshot } from "../history/snapshots.ts";
 import { backupFilesOf, type PastEntry, timelineOf } from "../history/timeline.ts";
 import { type PastVersion, readVersion } from "../history/versions.ts";
-import type { Reading } from "../stores/store.ts";
 
 export interface NamedAncestor extends Ancestor {
   content: StateDocument;
   name: string;
-  /** Proves the two sides related even where a backend gave our push a new lineage. */
-  fromOurRecord?: boolean;
 }
 
 /** An unreadable candidate is simply no ancestor. */
@@ -25,37 +23,59 @@ const tryVersion = (vault: Vault, version: PastVersion): Promise<StateDocument |
     () => undefined,
   );
 
-/** After a pull, push or merge, `common` is a version from which both the file and the state descend. */
+/** After a pull, push or merge, both the file and the state descend from `common`. */
 export async function recordSync(
   vault: Vault,
   file: OpenState,
   state: OpenState,
-  common: Reading,
+  common: OpenState["reading"],
   stateNow: StateDocument,
 ): Promise<void> {
   const snapshot = await storeSnapshot(vault, [common.bytes]);
+  const { lineage, serial } = stateNow;
   await addRecord(vault, state.store.id, {
     reason: "synced",
     snapshot,
     file: file.store.id,
-    stateLineage: stateNow.lineage,
-    stateSerial: stateNow.serial,
+    state: { lineage, serial, isEqual: sameContent(stateNow, common.document) },
   });
 }
 
+/** Whether `side` may descend from what had this content at this serial. */
+const mayDescend = (
+  side: StateDocument,
+  from: Pick<StateDocument, "lineage" | "serial">,
+  content: StateDocument | undefined,
+): boolean =>
+  side.lineage === from.lineage &&
+  (side.serial > from.serial || (side.serial === from.serial && (!content || sameContent(side, content))));
+
 async function provenAncestor(vault: Vault, file: OpenState, state: OpenState): Promise<NamedAncestor | undefined> {
+  // Each failed run writes this file anew, from whatever the state then was.
+  if (basename(file.store.location) === "errored.tfstate") return undefined;
   const records = await readRecords(vault, state.store.id);
   const record = records.find((record) => record.reason === "synced" && record.file === file.store.id);
   const content = record && (await tryVersion(vault, { kind: "snapshot", id: record.snapshot }));
-  if (record?.reason !== "synced" || !content) return undefined;
-  // A side that has since been swapped for an older or unrelated state, or rewritten in place, no longer descends from it.
-  const [local, remote] = [file.reading.document, state.reading.document];
-  const localDescends =
-    local.lineage === content.lineage &&
-    (local.serial > content.serial || (local.serial === content.serial && sameContent(local, content)));
-  const remoteDescends = remote.lineage === record.stateLineage && remote.serial >= record.stateSerial;
-  const name = `serial ${content.serial}, from when they were last brought together here`;
-  return localDescends && remoteDescends ? { content, name, proven: true, fromOurRecord: true } : undefined;
+  if (record?.reason !== "synced" || !record.state || !content) return undefined;
+
+  // A path proves nothing once another state has been copied over it, which the file's later backups can show.
+  const since = (await backupFilesOf(file.store.location)).filter(({ time }) => time > record.time);
+  const fileVersions = [
+    file.reading.document,
+    ...(await Promise.all(since.map(({ version }) => tryVersion(vault, version)))),
+  ];
+  const isUnbroken =
+    fileVersions.every((version) => !version || mayDescend(version, content, content)) &&
+    mayDescend(state.reading.document, record.state, record.state.isEqual ? content : undefined);
+  if (isUnbroken)
+    return {
+      content,
+      name: `serial ${content.serial}, from when they were last brought together here`,
+      proven: true,
+      isOurRecord: true,
+    };
+  await addRecord(vault, state.store.id, { reason: "synced", snapshot: record.snapshot, file: record.file });
+  return undefined;
 }
 
 /** Candidates are tried newest first, and this many is far enough back for any fork still worth merging. */
@@ -98,5 +118,6 @@ export async function findAncestor(
   if (proven) return proven;
   const history = await timelineOf(vault, state.store).catch(() => []);
   const candidates = [...(file ? await backupFilesOf(file.store.location) : []), ...history];
-  return guessAncestor(vault, candidates, local, state.reading.document);
+  const others = candidates.filter(({ version }) => version.kind !== "file" || version.path !== file?.store.location);
+  return guessAncestor(vault, others, local, state.reading.document);
 }

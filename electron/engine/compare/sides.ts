@@ -24,19 +24,22 @@ export interface Pairing {
   ancestor: NamedAncestor | undefined;
 }
 
-export async function comparableDocument({ bytes, document, exists }: Reading): Promise<StateDocument | undefined> {
+export async function comparableDocument(
+  { home }: Vault,
+  { bytes, document, exists }: Reading,
+): Promise<StateDocument | undefined> {
   if (!exists) return undefined;
-  return document.format === CURRENT_FORMAT ? document : upgradeState(await cliForUpgrade(undefined), bytes);
+  return document.format === CURRENT_FORMAT ? document : upgradeState(home, await cliForUpgrade(undefined), bytes);
 }
 
-export const fileInput = async (file: OpenState): Promise<LocalInput> => ({
+export const fileInput = async (vault: Vault, file: OpenState): Promise<LocalInput> => ({
   label: file.label,
-  document: await comparableDocument(file.reading),
+  document: await comparableDocument(vault, file.reading),
   file,
 });
 
 export async function pairWithFile(vault: Vault, file: OpenState, remote: OpenState): Promise<Pairing> {
-  const local = await fileInput(file);
+  const local = await fileInput(vault, file);
   return { local, remote, ancestor: local.document && (await findAncestor(vault, local.document, file, remote)) };
 }
 
@@ -50,7 +53,6 @@ export function judgePairing({ local, remote, ancestor }: Pairing): {
     local: local.document,
     remote: exists ? document : undefined,
     ancestor,
-    relatedByPush: ancestor?.fromOurRecord,
   };
   const verdict = verdictOf(sides);
   return { verdict, ...wordVerdict(verdict, sides, { local: local.label, remote: remote.label }) };

@@ -1,19 +1,25 @@
 // Push, pull and merge, each as a proposal for the one write path.
+import { basename } from "node:path";
 import type { Change } from "../../../shared/changes/change.ts";
+import { noticesOf } from "../../../shared/changes/notices.ts";
+import { outcomeOf } from "../../../shared/changes/outcome.ts";
+import { replayChanges } from "../../../shared/changes/replay.ts";
 import { fail } from "../../../shared/failure.ts";
 import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
 import type { OpenState, Proposal } from "../apply/proposal.ts";
 import type { Vault } from "../data/vault.ts";
+import { backUp } from "../history/keep.ts";
 import { recordSync } from "./ancestor.ts";
 import { judgePairing, type Pairing } from "./sides.ts";
 
 /** Moves a file out of the way, to a backup beside it, unless it has changed since it was read. */
-export async function archiveFile({ store, reading, label }: OpenState): Promise<string> {
+export async function archiveFile(vault: Vault, { store, reading, label }: OpenState): Promise<string> {
   const transaction = await store.begin(reading);
   try {
-    const backup = await transaction.backUp();
+    const { file } = await backUp(vault, store.id, reading, transaction, `archiving ${label}`);
     await transaction.remove();
-    return `${label} is archived as ${backup}.`;
+    return `${label} is archived as ${basename(file ?? "")}.`;
   } finally {
     await transaction.end();
   }
@@ -21,7 +27,7 @@ export async function archiveFile({ store, reading, label }: OpenState): Promise
 
 function afterPush(vault: Vault, { local: { file }, remote }: Pairing, archive: boolean): Proposal["afterwards"] {
   return async () => {
-    if (file && archive) return [await archiveFile(file)];
+    if (file && archive) return [await archiveFile(vault, file)];
     if (file) await recordSync(vault, file, remote, file.reading, (await remote.store.read()).document);
     return [];
   };
@@ -37,7 +43,7 @@ export function proposePush(vault: Vault, pairing: Pairing, options: { force: bo
   const pushed = local.document ?? fail("refused", `${local.label} holds no state, so there is nothing to push.`);
   if (!options.force) expectNewer(pairing, "local");
   const current = remote.reading.document;
-  const keepsLineage = !options.force || ancestor?.fromOurRecord;
+  const keepsLineage = !options.force || ancestor?.isOurRecord;
   const document = { ...pushed, lineage: (keepsLineage && current.lineage) || pushed.lineage };
   const verb = options.force ? "Force push" : "Push";
   return {
@@ -60,16 +66,40 @@ export function proposePull(vault: Vault, pairing: Pairing): Proposal {
     action: "Pull",
     states: [file],
     changes: [{ kind: "replace", state: file.store.id, document }],
-    exactCopy: true,
+    keepsSerial: true,
     afterwards: () => recordSync(vault, file, remote, remote.reading, document).then(() => []),
   };
 }
 
-export const proposeMerge = (vault: Vault, pairing: Pairing, changes: Change[], archive: boolean): Proposal => ({
-  title: `Merge ${pairing.local.label} into ${pairing.remote.label}`,
-  action: "Push",
-  states: [pairing.remote],
-  changes,
-  sources: pairing.local.document && [pairing.local.document],
-  afterwards: afterPush(vault, pairing, archive),
-});
+/** The remote side as these changes would leave it, and what Terraform would not point out about that. */
+export function mergeResult(
+  remote: StateDocument,
+  changes: readonly Change[],
+): { document: StateDocument; notices: string[] } {
+  const { documents, effects } = outcomeOf(replayChanges(() => remote, changes));
+  return { document: [...documents.values()][0] ?? remote, notices: noticesOf(effects) };
+}
+
+export function proposeMerge(vault: Vault, pairing: Pairing, changes: Change[], archive: boolean): Proposal {
+  const { local, remote } = pairing;
+  const left = local.document
+    ? lostByOverwriting(local.document, mergeResult(remote.reading.document, changes).document)
+    : [];
+  return {
+    title: `Merge ${local.label} into ${remote.label}`,
+    action: changes.length > 0 ? "Push" : "Finish",
+    states: [remote],
+    changes,
+    sources: local.document ? [local.document] : [],
+    notices: [
+      ...(judgePairing(pairing).verdict.kind === "unrelated"
+        ? [`${local.label} has another lineage, so it may belong to other infrastructure.`]
+        : []),
+      ...left
+        .filter((address) => !address.startsWith("output."))
+        .map((address) => `The ${address} of ${local.label} is not kept. If it exists, it goes on running, untracked.`),
+      ...(archive ? [`${local.label} is then archived.`] : []),
+    ],
+    afterwards: afterPush(vault, pairing, archive),
+  };
+}

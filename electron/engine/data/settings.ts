@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { CliKind } from "../../../shared/api/overview.ts";
+import type { RootSettings } from "../../../shared/api/roots.ts";
 import { fail } from "../../../shared/failure.ts";
 import { installFile, readText } from "../files.ts";
 import { expectVersion } from "./home.ts";
@@ -11,10 +11,10 @@ export interface Settings {
   /** State IDs. */
   readOnly: string[];
   /** By root. */
-  cli: Record<string, CliKind>;
+  roots: Record<string, RootSettings>;
 }
 
-export const DEFAULT_SETTINGS: Settings = { version: 1, recents: [], trusted: [], readOnly: [], cli: {} };
+export const DEFAULT_SETTINGS: Settings = { version: 1, recents: [], trusted: [], readOnly: [], roots: {} };
 
 const pathIn = (home: string): string => join(home, "settings.json");
 

@@ -3,10 +3,10 @@ import { outermost } from "../../../shared/changes/destination.ts";
 import { objectsIn } from "../../../shared/changes/draft.ts";
 import { fail } from "../../../shared/failure.ts";
 import { guardInstance } from "../../../shared/secrets/find.ts";
-import { restoreMasked } from "../../../shared/secrets/mask.ts";
-import { providerOf, sameObject, sliceFingerprint } from "../../../shared/state/content.ts";
-import { parseInstance, settled } from "../../../shared/state/instance.ts";
-import { parseSource, TERRAFORM_REGISTRY, TOFU_REGISTRY } from "../../../shared/state/provider.ts";
+import { editBasis, restoreMasked } from "../../../shared/secrets/mask.ts";
+import { providerOf, sameObject } from "../../../shared/state/content.ts";
+import { parseInstance } from "../../../shared/state/instance.ts";
+import { parseSource, registryFor } from "../../../shared/state/provider.ts";
 import {
   addressOf,
   describeTargets,
@@ -16,18 +16,10 @@ import {
 } from "../../../shared/state/target.ts";
 import { instanceFault } from "../../../shared/state/validate.ts";
 import { isDeparted } from "../../../shared/view/tree.ts";
-import { cliKindOf } from "../session/roots.ts";
-import { type Session, slotOf } from "../session/session.ts";
+import { slotOf } from "../session/session.ts";
 import { copiesFor, findShownObject, shownDocument } from "../session/shown.ts";
 import { setStaging, settleTrouble, stage } from "../session/staging.ts";
 import type { Handlers } from "./handlers.ts";
-
-/** A short name expands to the registry of the root's CLI or, where that is unknown, of the provider being replaced. */
-function registryFor(session: Session, state: string, from: string): string {
-  const root = slotOf(session, state).root?.root;
-  const kind = (root && cliKindOf(session, root)) ?? (from.startsWith(TOFU_REGISTRY) ? "tofu" : "terraform");
-  return kind === "tofu" ? TOFU_REGISTRY : TERRAFORM_REGISTRY;
-}
 
 export const editHandlers = {
   stageForget(session, { state, targets }) {
@@ -61,7 +53,7 @@ export const editHandlers = {
   },
 
   stageProvider(session, { state, from, to: typed }) {
-    const to = parseSource(typed, registryFor(session, state, from));
+    const to = parseSource(typed, registryFor(slotOf(session, state).site?.root.uses, [from]));
     if (to === from) fail("refused", "That is the same provider.");
     return stage(session, {
       label: `Replace provider ${from} with ${to}`,
@@ -74,11 +66,12 @@ export const editHandlers = {
     const target = objectTarget(resource, instance);
     const name = formatTarget(target);
     if (isDeparted(markOf(instance))) fail("refused", `${name} is staged to leave this address.`);
+    const guarded = guardInstance(instance, copiesFor(session, state));
     // The masks are numbered by the version that was opened, and would stand for other values in a newer one.
-    if (basis !== sliceFingerprint(settled(instance)))
+    if (basis !== editBasis(guarded))
       fail("changed", `${name} has changed since you opened it. Copy your edit, and open it again.`);
 
-    const json = restoreMasked(edited, guardInstance(instance, copiesFor(session, state)));
+    const json = restoreMasked(edited, guarded);
     const result = parseInstance(json);
     if (result.key !== instance.key) fail("refused", 'To change "index_key", use Rename.');
     if (result.provider !== instance.provider) fail("refused", 'To change "provider", use Replace provider.');

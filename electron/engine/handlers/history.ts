@@ -1,14 +1,17 @@
 import type { TimelineEntry } from "../../../shared/api/compare.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
+import type { Located } from "../../../shared/changes/draft.ts";
 import { type Effect, effectsOfReplacing } from "../../../shared/changes/outcome.ts";
 import { restoreChanges } from "../../../shared/changes/restore.ts";
 import { fail } from "../../../shared/failure.ts";
+import { textOf } from "../../../shared/json/slice.ts";
 import { diffOutputs, objectFinder } from "../../../shared/reconcile/diff.ts";
 import { addressOfObject, identityFinder, targetOf } from "../../../shared/reconcile/tracks.ts";
 import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
 import { copiesIn, copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import { type StateObject, sameObject } from "../../../shared/state/content.ts";
 import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
+import { parseInstance } from "../../../shared/state/instance.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { plural } from "../../../shared/words.ts";
 import { comparableDocument } from "../compare/sides.ts";
@@ -21,7 +24,7 @@ import { readingAt } from "../session/comparison.ts";
 import { addListing } from "../session/listings.ts";
 import { reopen } from "../session/projects.ts";
 import { labelIn, type Session } from "../session/session.ts";
-import { findShownObject, shownDocument } from "../session/shown.ts";
+import { copiesFor, findShownObject, shownDocument } from "../session/shown.ts";
 import { stage } from "../session/staging.ts";
 import { freshState, loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
@@ -44,6 +47,17 @@ async function timeline(session: Session, state: StateId): Promise<TimelineEntry
     source: "current",
   };
   return isRecorded || !reading.exists ? past : [now, ...past];
+}
+
+/** A copy that does not keep its whole version in memory. */
+function detached(effect: Effect): Effect {
+  const copy = (side: Located | undefined) =>
+    side && {
+      ...side,
+      resource: { ...side.resource, instances: [], stored: undefined },
+      instance: parseInstance(textOf(side.instance)),
+    };
+  return { ...effect, before: copy(effect.before), after: copy(effect.after) } as Effect;
 }
 
 function stepOfLife(
@@ -71,13 +85,20 @@ export const historyHandlers = {
     const [before, after] = [(await readingAt(session, from)).document, (await readingAt(session, to)).document];
     const differences = differencesBetween(state, before, after);
     const items = itemsFor(differences, state, labelIn(session), "plain");
-    return { id: addListing(session, differences, copiesInAny([before, after])), items };
+    return {
+      id: addListing(
+        session,
+        differences,
+        copiesInAny([before, after, (await loadedState(session, state)).reading.document]),
+      ),
+      items,
+    };
   },
 
   /** Follows one object back through the timeline: by identity through renames, and otherwise by address. */
   async follow(session, { state, target }) {
     const steps: { effect: Effect; entry: TimelineEntry }[] = [];
-    const copies: IsCopy[] = [];
+    const copies: IsCopy[] = [copiesFor(session, state)];
     let known: StateObject = findShownObject(session, state, target);
     let newer: { object: StateObject | undefined; entry: TimelineEntry; document: StateDocument } | undefined;
     for (const entry of await timeline(session, state)) {
@@ -86,7 +107,7 @@ export const historyHandlers = {
       const object = identityFinder(document)(known) ?? objectFinder(document)(targetOf(known));
       const effect = newer && stepOfLife(state, object, newer.object);
       if (newer && effect) {
-        steps.push({ effect, entry: newer.entry });
+        steps.push({ effect: detached(effect), entry: newer.entry });
         copies.push(copiesIn(document), copiesIn(newer.document));
       }
       known = object ?? known;
@@ -116,7 +137,8 @@ export const historyHandlers = {
   async restore(session, { state, version, addresses }) {
     const { label } = await freshState(session, state);
     const past =
-      (await comparableDocument(await readingAt(session, version))) ?? fail("refused", "That version holds no state.");
+      (await comparableDocument(session.vault, await readingAt(session, version))) ??
+      fail("refused", "That version holds no state.");
     const current = shownDocument(session, state);
     const changes = restoreChanges(state, current, past, addresses && new Set(addresses));
     if (changes.length === 0)

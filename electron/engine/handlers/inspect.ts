@@ -1,25 +1,29 @@
 import type { Inspection } from "../../../shared/api/browse.ts";
 import type { Requests } from "../../../shared/api/requests.ts";
-import { followDependencies } from "../../../shared/changes/dependencies.ts";
-import { outcomeOf } from "../../../shared/changes/outcome.ts";
 import { fail } from "../../../shared/failure.ts";
 import { childOf } from "../../../shared/json/tree.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
 import { guardInstance, guardOutput } from "../../../shared/secrets/find.ts";
-import { editableJson, maskedJson, revealedJson } from "../../../shared/secrets/mask.ts";
-import { providerOf, sliceFingerprint } from "../../../shared/state/content.ts";
-import type { StateDocument } from "../../../shared/state/document.ts";
-import { dependenciesOf, instanceTree, settled } from "../../../shared/state/instance.ts";
+import { editableJson, editBasis, maskedJson, revealedJson } from "../../../shared/secrets/mask.ts";
+import { withoutKeys } from "../../../shared/state/address.ts";
+import { providerOf } from "../../../shared/state/content.ts";
+import { dependenciesOf, instanceTree } from "../../../shared/state/instance.ts";
 import { describeProvider, providerSource } from "../../../shared/state/provider.ts";
 import { formatTarget, objectTarget } from "../../../shared/state/target.ts";
 import { relationsOf } from "../../../shared/view/relations.ts";
 import { jointMark } from "../../../shared/view/tree.ts";
 import { attributesOf, type NamedValue, plainText, valueAt, valueView } from "../../../shared/view/values.ts";
 import { plural } from "../../../shared/words.ts";
-import type { Session } from "../session/session.ts";
-import { copiesFor, findShown, findShownObject, shownDocument, shownTree } from "../session/shown.ts";
-import { replaySteps, stagedPreview } from "../session/staging.ts";
+import { type Session, slotOf } from "../session/session.ts";
+import {
+  copiesFor,
+  findShown,
+  findShownObject,
+  shownDocument,
+  shownTree,
+  withDependenciesFollowed,
+} from "../session/shown.ts";
+import { expectChangeable } from "../session/staging.ts";
 import type { Handlers } from "./handlers.ts";
 
 function namedValues(session: Session, { state, of }: Requests["values"]): NamedValue[] {
@@ -46,6 +50,8 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
   }
   const { resource, instances, markOf } = findShown(session, state, target);
   const [instance] = instances;
+  const code = slotOf(session, state).root?.code?.value?.resources.get(withoutKeys(resource.address));
+  const place = code ? [`${code.file}:${code.line}`] : [];
   const dependencies = instance ? dependenciesOf(instance).length : 0;
   if (target.scope === "resource" || !instance) {
     const mark = jointMark(
@@ -54,7 +60,13 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
     );
     return {
       address,
-      facts: [describeProvider(resource.provider), plural(instances.length, "instance")],
+      code,
+      facts: [
+        ...(instance
+          ? [describeProvider(resource.provider), plural(instances.length, "instance")]
+          : ["not in the state"]),
+        ...place,
+      ],
       isObject: false,
       dependencies,
       mark,
@@ -64,22 +76,9 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
     describeProvider(providerOf({ resource, instance })),
     `schema ${childOf(instanceTree(instance), "schema_version")?.text ?? 0}`,
     ...(instance.tainted ? ["tainted"] : []),
+    ...place,
   ];
-  return { address, facts, isObject: true, dependencies, mark: markOf(instance) };
-}
-
-const followed = new WeakMap<object, ReadonlyMap<string, StateDocument>>();
-
-/** Staging leaves dependencies alone, to stay quick. Whoever looks at them should see where they will point. */
-function withDependenciesFollowed(session: Session, state: string): StateDocument {
-  const preview = stagedPreview(session);
-  if (!preview.documents.has(state)) return shownDocument(session, state);
-  const documents = getOrCreate(followed, preview, () => {
-    const replay = replaySteps(session);
-    followDependencies(replay);
-    return outcomeOf(replay).documents;
-  });
-  return documents.get(state) ?? shownDocument(session, state);
+  return { address, facts, code, isObject: true, dependencies, mark: markOf(instance) };
 }
 
 export const inspectHandlers = {
@@ -95,10 +94,9 @@ export const inspectHandlers = {
   json(session, { state, target, form }) {
     const { instance } = findShownObject(session, state, target);
     const print = { masked: maskedJson, revealed: revealedJson, editable: editableJson }[form];
-    return {
-      text: print(guardInstance(instance, copiesFor(session, state))),
-      basis: form === "editable" ? sliceFingerprint(settled(instance)) : "",
-    };
+    const guarded = guardInstance(instance, copiesFor(session, state));
+    if (form === "editable") expectChangeable(session, [state]);
+    return { text: print(guarded), basis: form === "editable" ? editBasis(guarded) : "" };
   },
 
   relations(session, { state, target }) {

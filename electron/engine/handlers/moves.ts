@@ -21,6 +21,8 @@ import type { Handlers } from "./handlers.ts";
 
 type Move = ChangeOf<"move">;
 
+const PAIRS_SHOWN = 200;
+
 function parseModule(text: string | undefined): string | undefined {
   if (!text?.trim()) return text?.trim();
   const address = parseAddress(text);
@@ -114,6 +116,10 @@ async function tryMoves(session: Session, request: MoveRequest): Promise<{ previ
     ),
     obstacles,
     notices: noticesOf(outcomeOf(replay).effects).filter((notice) => !known.has(notice)),
+    count: moves.length,
+    pairs: moves
+      .slice(0, PAIRS_SHOWN)
+      .map(({ target, to }): [string, string] => [formatTarget(target), formatDestination(to)]),
     landing: moves[0] && landingOf(moves[0].target, moves[0].to),
   };
   return { preview, moves };

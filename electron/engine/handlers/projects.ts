@@ -1,15 +1,20 @@
 import { fail } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { type Settings, updateSettings } from "../data/settings.ts";
+import { looksLikeMigration } from "../migrate/read-migration.ts";
 import { createWorkspace, selectWorkspace } from "../project/workspaces.ts";
+import { isActive } from "../runs/run.ts";
 import { createSample } from "../sample/create.ts";
 import { overviewOf } from "../session/overview.ts";
 import { listRemoteWorkspaces, openProject, scanProject, statesIn, tidy } from "../session/projects.ts";
-import { cliOf, findRoot, scanRoot } from "../session/roots.ts";
+import { cliOf, findEntry, findRoot, scanRoot } from "../session/roots.ts";
 import { type Session, slotOf } from "../session/session.ts";
 import { stagedStates } from "../session/staging.ts";
 import { load, reload } from "../session/states.ts";
+import { splitCommand } from "../terraform/find-cli.ts";
 import { init } from "../terraform/init.ts";
+import { forgetVersions } from "../terraform/version.ts";
+import { openMigration } from "./code.ts";
 import type { Handlers } from "./handlers.ts";
 
 const RECENTS_KEPT = 8;
@@ -35,6 +40,10 @@ export const projectHandlers = {
   async open(session, { paths }) {
     let first: string | undefined;
     for (const given of paths) {
+      if (await looksLikeMigration(given)) {
+        first = await openMigration(session, given);
+        continue;
+      }
       const { path, show } = await openProject(session, given);
       first ??= show;
       // A data folder that cannot be written to must not stop anyone from looking.
@@ -56,6 +65,8 @@ export const projectHandlers = {
     if (project && statesIn(project).some((state) => staged.includes(state))) {
       fail("refused", "This project has staged changes. Apply or discard them before closing it.");
     }
+    if (project && statesIn(project).some((state) => isActive(session.slots.get(state)?.run)))
+      fail("refused", "Terraform is running in this project. Stop it first.");
     session.projects.delete(path);
     tidy(session);
     return rescan(session);
@@ -73,20 +84,27 @@ export const projectHandlers = {
     await tryAgain(session);
   },
 
-  async chooseCli(session, { root, cli }) {
-    await changeSettings(session, (settings) => ({ cli: { ...settings.cli, [root]: cli } }));
+  rootSettings: (session, { root }) => findEntry(session, root).entry.setup.settings,
+
+  async configureRoot(session, { root, settings }) {
+    const { path } = findEntry(session, root).entry.setup;
+    const names = settings.targets?.map(({ name }) => name) ?? [];
+    if (new Set(names).size < names.length) fail("bad-request", "Two targets have the same name.");
+    splitCommand(settings.command ?? "");
+    await changeSettings(session, ({ roots }) => ({ roots: { ...roots, [path]: settings } }));
+    forgetVersions();
     await tryAgain(session);
   },
 
   async initRoot(session, request) {
-    const { root } = findRoot(session, request.root);
-    await init(await cliOf(session, root)(), root.path);
+    const { entry, root } = findRoot(session, request.root);
+    await init(await cliOf(session, entry, root)(), root);
     await tryAgain(session);
   },
 
   async createWorkspace(session, { root: path, name }) {
     const { project, entry, root } = findRoot(session, path);
-    await createWorkspace(root, name, cliOf(session, root));
+    await createWorkspace(root, name, cliOf(session, entry, root));
     await scanRoot(session, project, entry);
     await listRemoteWorkspaces(session, project, entry);
     return { show: entry.states.find((state) => slotOf(session, state).name === name) };
@@ -94,8 +112,8 @@ export const projectHandlers = {
 
   async selectWorkspace(session, { state }) {
     const slot = slotOf(session, state);
-    const { project, entry } = findRoot(session, slot.root?.path ?? "");
-    await selectWorkspace(entry.path, slot.name);
+    const { project, entry } = findRoot(session, slot.root?.setup.key);
+    await selectWorkspace(entry.setup, slot.name);
     await scanRoot(session, project, entry);
     tidy(session);
   },

@@ -7,7 +7,10 @@ import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differe
 import { applyPlan } from "../apply/apply.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { type Proposal, planProposal, stateIn } from "../apply/proposal.ts";
+import { isActive } from "../runs/run.ts";
+import { cautionsFor } from "../session/cautions.ts";
 import { addListing } from "../session/listings.ts";
+import { consultCode } from "../session/planning.ts";
 import { scanProject } from "../session/projects.ts";
 import { propose } from "../session/proposals.ts";
 import type { Session } from "../session/session.ts";
@@ -38,7 +41,13 @@ function stateReview(proposal: Proposal, plan: Plan, differences: readonly Diffe
   };
 }
 
-function reviewOf(session: Session, proposal: Proposal, plan: Plan, isStaged: boolean): Review {
+function reviewOf(
+  session: Session,
+  proposal: Proposal,
+  plan: Plan,
+  isStaged: boolean,
+  code: Awaited<ReturnType<typeof consultCode>>,
+): Review {
   const differences = [...plan.effects, ...plan.outputEffects];
   const documents = [
     ...proposal.states.map(({ reading }) => reading.document),
@@ -52,7 +61,8 @@ function reviewOf(session: Session, proposal: Proposal, plan: Plan, isStaged: bo
     action: proposal.action,
     mustType: proposal.mustType,
     states: [...plan.documents.keys()].map((state) => stateReview(proposal, plan, differences, state)),
-    notices: [...(proposal.notices ?? []), ...plan.notices],
+    ...code,
+    notices: [...(proposal.notices ?? []), ...plan.notices, ...code.notices, ...cautionsFor(session, plan)],
     droppedDependencies: plan.dropped.map(
       ({ state, dependant, dependency, reason }) =>
         `${dependant} in ${labelOf(state)} no longer depends on ${dependency}: ${reason === "cut" ? "they are in different states" : "that would be a cycle"}.`,
@@ -80,22 +90,28 @@ export const reviewHandlers = {
     const proposal = await propose(session, subject);
     const plan = await planProposal(proposal, session.settings.readOnly);
     const isStaged = subject.kind === "staged";
+    const code = isStaged ? await consultCode(session, plan) : { needsProof: false, movedCode: [], notices: [] };
     if (isStaged && staging !== session.staging) fail("changed", "The staged changes have changed. Review them again.");
-    const review = reviewOf(session, proposal, plan, isStaged);
-    session.review = { id: review.id, proposal, plan, isStaged };
+    const review = reviewOf(session, proposal, plan, isStaged, code);
+    session.review = { id: review.id, proposal, plan, isStaged, isProven: !review.needsProof };
     return review;
   },
 
   itemDiff: ({ listings }, { listing, item }) =>
-    (listings.get(listing) ?? fail("not-found", "This list is out of date. Open it again."))(item),
+    (listings.get(listing) ?? fail("not-found", "This list is out of date. Open it again.")).pair(item),
 
   /** Writes exactly the plan that was reviewed, once. */
-  async apply(session, { review: id, typed }) {
+  async apply(session, { review: id, typed, unproven }) {
     const { review, staging } = session;
     if (review?.id !== id || session.applying) fail("changed", "This review is out of date.");
     const { proposal, plan, isStaged } = review;
     if (proposal.mustType !== undefined && typed !== proposal.mustType)
       fail("refused", `Type ${proposal.mustType} to confirm.`);
+
+    if (!review.isProven && !unproven) fail("refused", "No plan has passed for these changes.");
+    const running = proposal.states.find(({ store }) => isActive(session.slots.get(store.id)?.run));
+    if (running) fail("refused", `Terraform is running on ${running.label}. Wait for it, or stop it.`);
+    session.planning?.abort();
 
     // Once the journal holds the intent, the staged changes must not be offered again, even after a crash.
     const journalled = isStaged ? () => saveStaged(session, []) : undefined;
@@ -108,6 +124,7 @@ export const reviewHandlers = {
       throw error;
     } finally {
       if (isSpent) session.review = undefined;
+      if (isSpent && proposal.sources) session.comparison = undefined;
       if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
       if (isStaged) await saveStaged(session, session.staging.steps);
       await catchUp(session, proposal);

@@ -1,6 +1,6 @@
 import type { TreeView } from "../../../shared/api/requests.ts";
 import { ancestorIds } from "../../../shared/changes/destination.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
+import { getOrCreate, memoByObject } from "../../../shared/memo.ts";
 import { formatResource } from "../../../shared/state/address.ts";
 import type { Target } from "../../../shared/state/target.ts";
 import { flatten, type Line, wordRow } from "../../../shared/view/rows.ts";
@@ -21,6 +21,11 @@ function linesOf(session: Session, { state, filter, toggled }: TreeView): { tree
   return { tree, lines };
 }
 
+const disagreementsIn = memoByObject(({ code }: StateTree) => {
+  const onlyInState = [...code.values()].filter((disagreement) => disagreement === "only in state").length;
+  return { onlyInState, onlyInCode: code.size - onlyInState };
+});
+
 function findLine(lines: readonly Line[], target: Target): number {
   if (target.scope === "module")
     return lines.findIndex((line) => line.kind === "module" && line.module.address === target.module);
@@ -40,7 +45,11 @@ export const treeHandlers = {
   rows(session, { view, start, end }) {
     const { tree, lines } = linesOf(session, view);
     const isCopy = copiesFor(session, view.state);
-    return { total: lines.length, rows: lines.slice(start, end).map((line) => wordRow(tree, line, isCopy)) };
+    return {
+      ...disagreementsIn(tree),
+      total: lines.length,
+      rows: lines.slice(start, end).map((line) => wordRow(tree, line, isCopy)),
+    };
   },
 
   /** Opens whatever hides the target, and says where it then is. */

@@ -108,3 +108,27 @@ test("snapshots are stored once, by two processes at a time, and reading never p
   ]);
   expect(String(await readSnapshot(vault, backup))).toBe("backup");
 });
+
+test.each([
+  ["renamed", { "t.other": "a", "t.b": "b" }, [{ "t.b": "b" }, { "t.other": "a" }]],
+  ["destroyed", { "t.b": "b" }, [{ "t.b": "b" }, {}]],
+  ["updated", { "t.a": { attributes: { id: "a", size: 2 } }, "t.b": "b" }, [{ "t.a": "a", "t.b": "b" }, {}]],
+])("reverting a move whose object has since been %s neither doubles nor revives it", async (how, since, expected) => {
+  const { folder, engine, api, a, ids } = await moved();
+  writeFiles(folder, { "b.tfstate": stateText(since, { serial: 3 }) });
+  await api.revert({ apply: (await api.timeline({ state: a }))[0].apply });
+  expect(
+    (await api.review({ kind: "staged" })).states.flatMap(({ items }) => items.map(({ kind }) => kind)),
+  ).not.toContain("removed");
+  await engine.apply();
+  expect(ids()).toEqual(expected);
+  expect(read(folder, "a.tfstate").includes('"size": 2')).toBe(how === "updated");
+});
+
+test("restoring what has moved to another state says that it would be tracked twice", async () => {
+  const { api, a } = await moved();
+  await api.restore({ state: a, version: (await api.timeline({ state: a })).at(-1).version, addresses: ["t.a"] });
+  expect((await api.review({ kind: "staged" })).notices).toEqual([
+    expect.stringContaining("t.a is also tracked in b.tfstate"),
+  ]);
+});

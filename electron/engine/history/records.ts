@@ -10,8 +10,8 @@ export type HistoryEvent = { snapshot: string } & (
   | { reason: "backup"; title: string; file?: string }
   /** `apply` is the snapshot that holds the record of the whole Apply. */
   | { reason: "written"; title: string; apply: string }
-  /** At this moment both `file` and the state descended from the snapshot. */
-  | { reason: "synced"; file: string; stateLineage: string; stateSerial: number }
+  /** At this moment both `file` and the state descended from the snapshot. Without `state`, that is known to be over. */
+  | { reason: "synced"; file: string; state?: { lineage: string; serial: number; isEqual: boolean } }
 );
 
 export type HistoryRecord = HistoryEvent & { version: 1; time: number };

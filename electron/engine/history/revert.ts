@@ -1,4 +1,6 @@
 import { type Course, type Steering, steer } from "../../../shared/changes/steer.ts";
+import { fail } from "../../../shared/failure.ts";
+import { areUnrelated } from "../../../shared/reconcile/verdict.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import type { Participant } from "../apply/journal.ts";
@@ -16,7 +18,16 @@ export async function revertApply(
   for (const participant of record.states) {
     const snapshots = [participant.before, record.after[participant.id] ?? participant.before];
     const versions = await Promise.all(snapshots.map(async (id) => readState(await readSnapshot(vault, id))));
-    courses.push({ state: participant.id, versions, current: await currentOf(participant) });
+    const current = await currentOf(participant);
+    const [before, after] = versions as [StateDocument, StateDocument];
+    if (areUnrelated(after, current))
+      fail("refused", `${participant.label} has another lineage now, so that Apply was to a different state.`);
+    if (areUnrelated(before, after))
+      fail(
+        "refused",
+        "That force push changed the lineage. To undo it, choose Merge on the version before it, then Force push.",
+      );
+    courses.push({ state: participant.id, versions, current });
   }
-  return steer(courses, record.trails, "before");
+  return steer(courses, record.trails, "revert");
 }

@@ -27,7 +27,7 @@ function entryOf(record: HistoryRecord): PastEntry {
   const entry = { version: { kind: "snapshot", id: record.snapshot } as const, time: record.time };
   if (record.reason === "written")
     return { ...entry, title: record.title, source: "written by Statecraft", apply: record.apply };
-  if (record.reason === "backup") return { ...entry, title: `Before: ${record.title}`, source: "backup" };
+  if (record.reason === "backup") return { ...entry, title: `As found before: ${record.title}`, source: "backup" };
   return { ...entry, title: "Read from the backend", source: "snapshot" };
 }
 

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { fail } from "../../../shared/failure.ts";
 import { readText, unlessMissing } from "../files.ts";
 import type { Configuration } from "./configuration.ts";
+import type { Setup } from "./setup.ts";
 
 /** May hold credentials, so it never leaves the engine. */
 export type BackendConfig = Record<string, unknown>;
@@ -27,13 +28,11 @@ export interface ResolvedBackend {
   local?: LocalLayout;
 }
 
-export const dataFolder = (root: string): string => resolve(root, process.env.TF_DATA_DIR || ".terraform");
-
-export const recordPath = (root: string): string => join(dataFolder(root), "terraform.tfstate");
+export const recordPath = ({ dataFolder }: Setup): string => join(dataFolder, "terraform.tfstate");
 
 const LARGEST_RECORD = 64 << 20;
 
-export async function readBackendRecord(root: string): Promise<BackendRecord> {
+export async function readBackendRecord(root: Setup): Promise<BackendRecord> {
   const size = (await unlessMissing(stat(recordPath(root))))?.size ?? 0;
   try {
     return (size <= LARGEST_RECORD && JSON.parse((await readText(recordPath(root))) ?? "")) || {};
@@ -64,13 +63,25 @@ function localLayout(root: string, config: BackendConfig): LocalLayout {
   };
 }
 
-export function resolveBackend(root: string, { backend }: Configuration, record: BackendRecord): ResolvedBackend {
-  const type = backend?.type ?? "local";
+/** Terraform refuses to run while the code and the last init disagree, and a state read then would be the wrong one. */
+function expectAgreement({ backend }: Configuration, { backend: recorded }: BackendRecord): void {
+  if (!recorded?.type) return;
+  const settings = Object.entries(recorded.config ?? {});
+  const isSameLocal = backend
+    ? settings.every(([name, value]) => value !== null || !backend.attributes.has(name))
+    : settings.every(([, value]) => value === null);
+  if (recorded.type === (backend?.type ?? "local") && (recorded.type !== "local" || isSameLocal)) return;
+  fail(
+    "unreadable",
+    `The backend has changed since the last init, which used "${recorded.type}". Run \`init -migrate-state\` or \`init -reconfigure\` yourself, or change it back.`,
+  );
+}
+
+export function resolveBackend(root: string, configuration: Configuration, record: BackendRecord): ResolvedBackend {
+  expectAgreement(configuration, record);
+  const type = configuration.backend?.type ?? "local";
   // Until the next init, the state is where the last one put it.
-  const recorded = backend && record.backend?.type === type ? Object.entries(record.backend.config ?? {}) : [];
-  const config = Object.fromEntries([
-    ...(backend?.attributes ?? []),
-    ...recorded.filter(([, value]) => value !== null),
-  ]);
+  const recorded = Object.entries(record.backend?.config ?? {}).filter(([, value]) => value !== null);
+  const config = Object.fromEntries([...(configuration.backend?.attributes ?? []), ...recorded]);
   return { type, config, local: type === "local" ? localLayout(root, config) : undefined };
 }

@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { compareText } from "../../../shared/state/order.ts";
-import { type Configuration, isConfigurationFile, readConfiguration } from "./configuration.ts";
+import { isConfigurationFile } from "./blocks.ts";
+import { type Configuration, readConfiguration } from "./configuration.ts";
 
 export interface Discovery {
   /** With the configuration, where it could be read. */

@@ -94,6 +94,39 @@ test.each([
   ]);
 });
 
+test.each([
+  [
+    "a removed backend block",
+    { "main.tf": "", ".terraform/terraform.tfstate": '{"backend": {"type": "http", "config": {}}}' },
+    "changed since the last init",
+  ],
+  [
+    "a path added since init",
+    {
+      "main.tf": local('path = "new"'),
+      ".terraform/terraform.tfstate": '{"backend": {"type": "local", "config": {"path": null}}}',
+    },
+    "changed since the last init",
+  ],
+  [
+    "a syntax error above the backend",
+    { "main.tf": 'locals {\n  a = "x\n}\nterraform {\n  backend "s3" {}\n}\n' },
+    "syntax error",
+  ],
+])("%s never makes a root look like an empty local one", async (_, files, cause) => {
+  const [{ backend, failure }] = (await open(files)).roots;
+  expect(failure?.message ?? backend).toMatch(new RegExp(`${cause}|^s3$`));
+});
+
+test("states of like-named projects are told apart", async () => {
+  const folder = scratch({ "a/infra/net/main.tf": "", "b/infra/net/main.tf": "" });
+  const { api } = await startEngine(["a", "b"].map((name) => join(folder, name, "infra")));
+  expect(Object.values((await api.overview()).states).map(({ label }) => label)).toEqual([
+    "a/infra/net / default",
+    "b/infra/net / default",
+  ]);
+});
+
 test("a path given to init is followed, under TF_DATA_DIR", async () => {
   vi.stubEnv("TF_DATA_DIR", ".data");
   const folder = scratch({ "r/main.tf": local("") + dataResources("a") });
@@ -128,9 +161,12 @@ test("workspaces are created, selected and deleted as terraform sees them", asyn
   await expect(api.review({ kind: "delete", state: blue })).rejects.toThrow("selected workspace");
   await api.selectWorkspace({ state: await engine.id("r / default") });
   await expect(engine.apply({ kind: "delete", state: blue })).rejects.toThrow("Type blue");
+  writeFiles(root, { "terraform.tfstate.d/blue/blue.tfvars": "" });
+  await expect(engine.apply({ kind: "delete", state: blue }, "blue")).rejects.toThrow("also holds blue.tfvars");
+  rmSync(join(root, "terraform.tfstate.d/blue/blue.tfvars"));
   await engine.apply({ kind: "delete", state: blue }, "blue");
   expect(await runCli("terraform", root, "workspace", "list")).not.toContain("blue");
-  expect(backupsIn(join(root, "terraform.tfstate.d")).map((path) => read(path))).toEqual([applied]);
+  expect(backupsIn(join(root, "terraform.tfstate.d")).map((path) => read(path))).toContain(applied);
 
   await api.createWorkspace({ root, name: "blue" });
   const [{ version }] = await api.timeline({ state: await engine.id("r / blue") });

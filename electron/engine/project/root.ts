@@ -6,17 +6,18 @@ import { TERRAFORM_REGISTRY, TOFU_REGISTRY } from "../../../shared/state/provide
 import { listFolder, readText, unlessMissing } from "../files.ts";
 import { type BackendRecord, type ResolvedBackend, readBackendRecord, recordPath, resolveBackend } from "./backend.ts";
 import { type Configuration, readConfiguration } from "./configuration.ts";
+import type { Setup } from "./setup.ts";
 import { selectedWorkspace } from "./workspaces.ts";
 
 interface FoundSide extends LocalSide {
   lineage: string | undefined;
 }
 
-export interface Root {
-  path: string;
+export interface Root extends Setup {
+  isInitialised: boolean;
   backend: ResolvedBackend;
   selected: string;
-  /** The CLI that its files point to, if they do. */
+  /** The CLI that the user chose for it or, failing that, that its files point to. */
   uses: CliKind | undefined;
   /** Files that may hold work which the workspace's state lacks. */
   localSides: FoundSide[];
@@ -49,13 +50,17 @@ async function localSideAt(name: string, path: string): Promise<FoundSide[]> {
     (await file?.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0).finally(() => file.close())) ?? {};
   const head = legacyHookDecode(buffer?.subarray(0, bytesRead) ?? new Uint8Array(), "utf-8");
   // What a migration to a remote backend leaves behind is zero bytes, or a state with nothing in it.
-  const hasContent = bytesRead === HEAD_BYTES || /"(instances|value|primary)"/.test(head);
+  // A failed destroy leaves an errored.tfstate with nothing in it, and that matters.
+  const hasContent =
+    bytesRead === HEAD_BYTES ||
+    (name === "errored.tfstate" && bytesRead > 0) ||
+    /"(instances|value|primary)"/.test(head);
   return hasContent ? [{ name, path, lineage: /"lineage":\s*"([^"]*)"/.exec(head)?.[1] }] : [];
 }
 
-async function findLocalSides(root: string, { local }: ResolvedBackend, record: BackendRecord): Promise<FoundSide[]> {
-  const paths = new Map([["errored.tfstate", join(root, "errored.tfstate")]]);
-  if (!local) paths.set("terraform.tfstate", join(root, "terraform.tfstate"));
+async function findLocalSides(root: Setup, { local }: ResolvedBackend, record: BackendRecord): Promise<FoundSide[]> {
+  const paths = new Map([["errored.tfstate", join(root.path, "errored.tfstate")]]);
+  if (!local) paths.set("terraform.tfstate", join(root.path, "terraform.tfstate"));
   if (record.remote?.type && !record.backend) paths.set(".terraform/terraform.tfstate", recordPath(root));
   const sides = await Promise.all(
     [...paths].filter(([, path]) => path !== local?.defaultPath).map(([name, path]) => localSideAt(name, path)),
@@ -63,16 +68,18 @@ async function findLocalSides(root: string, { local }: ResolvedBackend, record: 
   return sides.flat();
 }
 
-export async function readRoot(path: string, known?: Configuration): Promise<Root> {
+export async function readRoot(setup: Setup, known?: Configuration): Promise<Root> {
+  const { path } = setup;
   const names = await listFolder(path);
   const configuration = known ?? (await readConfiguration(path, names));
-  const record = await readBackendRecord(path);
+  const record = await readBackendRecord(setup);
   const backend = resolveBackend(path, configuration, record);
   return {
-    path,
+    ...setup,
     backend,
-    selected: await selectedWorkspace(path),
-    uses: await cliEvidence(path, names, configuration, record),
-    localSides: await findLocalSides(path, backend, record),
+    isInitialised: record.backend !== undefined,
+    selected: await selectedWorkspace(setup),
+    uses: setup.settings.cli ?? (await cliEvidence(path, names, configuration, record)),
+    localSides: setup.target ? [] : await findLocalSides(setup, backend, record),
   };
 }

@@ -5,26 +5,27 @@ import { compareText } from "../../../shared/state/order.ts";
 import { readText, unlessMissing } from "../files.ts";
 import type { Cli } from "../terraform/runner.ts";
 import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
-import { dataFolder } from "./backend.ts";
 import type { Root } from "./root.ts";
+import { environmentOf, type Setup } from "./setup.ts";
 
 export const DEFAULT_WORKSPACE = "default";
 
-const selectionPath = (root: string): string => join(dataFolder(root), "environment");
+const selectionPath = (root: Setup): string => join(root.dataFolder, "environment");
 
-const storedSelection = async (root: string): Promise<string> =>
+const storedSelection = async (root: Setup): Promise<string> =>
   (await readText(selectionPath(root)))?.trim() || DEFAULT_WORKSPACE;
 
-export const selectedWorkspace = async (root: string): Promise<string> =>
-  process.env.TF_WORKSPACE || storedSelection(root);
+export const selectedWorkspace = async (root: Setup): Promise<string> =>
+  environmentOf(root).TF_WORKSPACE || storedSelection(root);
 
-async function storeSelection(root: string, name: string): Promise<void> {
-  await mkdir(dataFolder(root), { recursive: true });
+async function storeSelection(root: Setup, name: string): Promise<void> {
+  await mkdir(root.dataFolder, { recursive: true });
   await writeFile(selectionPath(root), name);
 }
 
-export async function selectWorkspace(root: string, name: string): Promise<void> {
-  if (process.env.TF_WORKSPACE) fail("refused", "TF_WORKSPACE is set, and overrides any selection. Unset it first.");
+export async function selectWorkspace(root: Setup, name: string): Promise<void> {
+  if (environmentOf(root).TF_WORKSPACE)
+    fail("refused", "TF_WORKSPACE is set, and overrides any selection. Unset it first.");
   await storeSelection(root, name);
 }
 
@@ -61,6 +62,6 @@ export async function createWorkspace(root: Root, name: string, cli: () => Promi
     return;
   }
   // The user's next run must not land in a workspace that they did not select.
-  const selected = await storedSelection(root.path);
-  await workspaceNew(await cli(), root.path, name).finally(() => storeSelection(root.path, selected));
+  const selected = await storedSelection(root);
+  await workspaceNew(await cli(), root.path, name).finally(() => storeSelection(root, selected));
 }

@@ -1,5 +1,6 @@
 // Writes made-up AWS resources as state files.
 import { createHash } from "node:crypto";
+import { getOrCreate } from "../../../shared/memo.ts";
 import { formatResource, type InstanceAddress, parseAddress } from "../../../shared/state/address.ts";
 import { compareInFile } from "../../../shared/state/order.ts";
 
@@ -61,4 +62,39 @@ export function stateText(
     check_results: null,
   };
   return `${JSON.stringify(state, null, 2)}\n`;
+}
+
+const COMPUTED = /^(id|arn|.*_id|public_ip|password|user_data|policy)$/;
+
+/** A root's code for these objects, with each module in a folder of its own. */
+export function codeFiles(root: string, about: string, objects: SampleObjects): Record<string, string> {
+  const blocks = new Map<string, Map<string, string>>();
+  for (const [text, value] of Object.entries(objects)) {
+    const { module, mode, type, name, key } = parseAddress(text) as InstanceAddress;
+    const plain = Object.entries([value].flat()[0]?.attributes ?? {}).filter(
+      ([attribute, item]) => typeof item !== "object" && !COMPUTED.test(attribute),
+    );
+    const repetition = typeof key === "number" ? ["count = var.copies"] : ["for_each = var.names"];
+    const lines =
+      key === undefined
+        ? mode === "data"
+          ? []
+          : plain.map(([attribute, item]) => `${attribute} = ${JSON.stringify(item)}`)
+        : repetition;
+    const block = `${mode === "data" ? "data" : "resource"} "${type}" "${name}" {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+    getOrCreate(blocks, module.replace("module.", ""), () => new Map()).set(`${type}.${name}`, block);
+  }
+  const textOf = (module: string): string => [...(blocks.get(module)?.values() ?? [])].join("\n");
+  const modules = [...blocks.keys()].filter(Boolean);
+  const calls = modules.map((module) => `module "${module}" {\n  source = "./modules/${module}"\n}\n`);
+  const main = [
+    `# ${about}\n# This is a sample: none of it exists.\n`,
+    'provider "aws" {\n  region = "eu-west-1"\n}\n',
+    ...calls,
+    textOf(""),
+  ].join("\n");
+  return Object.fromEntries([
+    [`${root}/main.tf`, main],
+    ...modules.map((module) => [`${root}/modules/${module}/main.tf`, textOf(module)]),
+  ]);
 }

@@ -1,7 +1,11 @@
+import { realpathSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { isInside, listFolder, realPath } from "../files.ts";
 import { sampleFiles } from "./project.ts";
+
+export const isSample = (home: string, project: string): boolean =>
+  isInside(project, join(realpathSync(home), "samples"));
 
 /** A fresh scratch copy. Earlier copies are cleared away unless they are open. */
 export async function createSample(home: string, openProjects: readonly string[]): Promise<string> {

@@ -1,5 +1,5 @@
 // The sample project: a network that has outgrown itself, a data root to move things to, and an app with a conflict.
-import { madeUp, type SampleObject, type SampleObjects, stateText } from "./build.ts";
+import { codeFiles, madeUp, type SampleObject, type SampleObjects, stateText } from "./build.ts";
 
 const ZONES = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
 
@@ -138,8 +138,6 @@ const web: SampleObjects = {
 };
 
 export function sampleFiles(): Record<string, string> {
-  const code = (about: string): string =>
-    `# ${about}\n# This sample has no real infrastructure, so its resources are left out of the code.\n\nterraform {\n  backend "local" {}\n}\n`;
   const networkState = (stage: string, serial: number, hosts: string[]): string => {
     const objects = network(stage, hosts);
     const attribute = (address: string, name: string): string =>
@@ -150,9 +148,15 @@ export function sampleFiles(): Record<string, string> {
     });
   };
   const retired = { "aws_eip.old": ec2("eipalloc", "old-eip", { public_ip: "203.0.113.7" }) };
+  const current = {
+    ...web,
+    "aws_lb.public": balancer(120),
+    "aws_instance.worker": worker("remote", "m7g.xlarge"),
+    "aws_iam_role.ci": named("iam", "web-ci", { policy: policy("ecs:UpdateService") }),
+  };
   const queue = named("sqs", "jobs", { visibility_timeout_seconds: 120 });
   return {
-    "network/main.tf": code("The network, and a database that belongs in the data root."),
+    ...codeFiles("network", "The network, and a database that belongs in the data root.", network("prod", ["api"])),
     "network/.terraform/environment": "prod",
     "network/terraform.tfstate.d/prod/terraform.tfstate": networkState("prod", 412, [
       "admin",
@@ -165,16 +169,14 @@ export function sampleFiles(): Record<string, string> {
       "search",
     ]),
     "network/terraform.tfstate.d/staging/terraform.tfstate": networkState("staging", 97, ["api", "cart", "orders"]),
-    "platform/data/main.tf": code("Caches and databases."),
+    ...codeFiles("platform/data", "Caches and databases.", data),
     "platform/data/terraform.tfstate": stateText("data", 58, data, { cache_endpoint: "carts.cache.example.com:6379" }),
-    "platform/web/main.tf": code("The storefront. One run failed to save its state while another went through."),
-    "platform/web/terraform.tfstate.backup": stateText("web", 40, { ...web, ...retired }),
-    "platform/web/terraform.tfstate": stateText("web", 41, {
-      ...web,
-      "aws_lb.public": balancer(120),
-      "aws_instance.worker": worker("remote", "m7g.xlarge"),
-      "aws_iam_role.ci": named("iam", "web-ci", { policy: policy("ecs:UpdateService") }),
+    ...codeFiles("platform/web", "The storefront. One run failed to save its state while another went through.", {
+      ...current,
+      "aws_sqs_queue.jobs": queue,
     }),
+    "platform/web/terraform.tfstate.backup": stateText("web", 40, { ...web, ...retired }),
+    "platform/web/terraform.tfstate": stateText("web", 41, current),
     "platform/web/errored.tfstate": stateText(
       "web",
       41,

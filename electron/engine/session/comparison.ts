@@ -21,7 +21,7 @@ export const nameOfVersion = (session: Session, version: Version): string =>
     ? slotOf(session, version.id).label
     : version.kind === "file"
       ? basename(version.path)
-      : "a snapshot";
+      : "a version from the history";
 
 /** The stray file that the sidebar found, if that is what is being compared. */
 export const foundSide = (session: Session, { state, local }: Requests["compare"]) =>
@@ -29,10 +29,11 @@ export const foundSide = (session: Session, { state, local }: Requests["compare"
 
 async function localInput(session: Session, request: Requests["compare"]): Promise<LocalInput> {
   const { local } = request;
-  if (local.kind === "file") return fileInput(await openFile(local.path, foundSide(session, request)?.name));
+  if (local.kind === "file")
+    return fileInput(session.vault, await openFile(local.path, foundSide(session, request)?.name));
   const reading =
     local.kind === "state" ? (await freshState(session, local.id)).reading : await readingAt(session, local);
-  return { label: nameOfVersion(session, local), document: await comparableDocument(reading) };
+  return { label: nameOfVersion(session, local), document: await comparableDocument(session.vault, reading) };
 }
 
 /** Reads both sides as they are now. */
@@ -46,14 +47,19 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   const ancestor = chosen
     ? chosen.ancestor
     : local.document && (await findAncestor(session.vault, local.document, local.file, remote));
-  const entries = local.document ? mergeEntries(local.document, document, ancestor) : [];
+  const { firstRemote = document } = earlier;
+  const entries = local.document ? mergeEntries(local.document, document, ancestor, firstRemote) : [];
   const decisions = carryDecisions(earlier.decisions, earlier.entries, entries);
-  session.comparison = { request, chosen, decisions, entries, pairing: { local, remote, ancestor } };
+  session.comparison = { request, chosen, decisions, entries, firstRemote, pairing: { local, remote, ancestor } };
   return session.comparison;
 }
 
 export const comparisonIn = ({ comparison }: Session): OpenComparison =>
   comparison ?? fail("not-found", "No comparison is open.");
 
-export const resolutionOf = ({ pairing: { remote }, entries, decisions }: OpenComparison): Resolution =>
-  resolveMerge(remote.store.id, remote.reading.document, entries, decisions);
+export function resolutionOf(comparison: OpenComparison): Resolution {
+  const { pairing, entries, decisions } = comparison;
+  const resolution = resolveMerge(pairing.remote.store.id, pairing.remote.reading.document, entries, decisions);
+  comparison.clashing = resolution.clashing;
+  return resolution;
+}

@@ -4,6 +4,7 @@ import { memoByObject } from "../../../shared/memo.ts";
 import { countInstances } from "../../../shared/state/document.ts";
 import { tallyOf } from "../../../shared/view/differences.ts";
 import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
+import { isActive } from "../runs/run.ts";
 import { statesIn } from "./projects.ts";
 import type { Project, Session, Slot } from "./session.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
@@ -38,13 +39,14 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
     name,
     location: store.location,
     project,
-    root: root?.path,
+    root: root?.setup.key,
+    run: slot.run && { active: isActive(slot.run), version: slot.run.version },
     remote: store.remote,
     selected: root?.root?.selected === name,
     deletable: Boolean(root) && name !== DEFAULT_WORKSPACE,
     readOnly: session.settings.readOnly.includes(store.id),
     reading: Boolean(slot.loading),
-    revision: shown ? revisionOf(shown) : "",
+    revision: shown ? `${revisionOf(shown)} ${root?.code ? revisionOf(root.code) : ""}` : "",
     summary: reading && {
       exists: reading.exists,
       format: reading.document.format,
@@ -63,7 +65,9 @@ const projectView = ({ path, roots, files }: Project, { slots }: Session): Proje
   path,
   name: basename(path),
   files: files.filter((id) => slots.has(id)),
-  roots: roots.map(({ path, name, root, states, failure }) => ({
+  roots: roots.map(({ setup: { key, path }, name, root, states, failure, cli }) => ({
+    key,
+    cli,
     path,
     name,
     states: states.filter((id) => slots.has(id)),

@@ -5,8 +5,11 @@ import { fail } from "../../../shared/failure.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
 import type { Participant } from "../apply/journal.ts";
 import { realPath, unlessMissing } from "../files.ts";
-import { isConfigurationFile } from "../project/configuration.ts";
+import { isConfigurationFile } from "../project/blocks.ts";
 import { discover } from "../project/discover.ts";
+import { setupsOf } from "../project/setup.ts";
+import { backendPrefix } from "../project/site.ts";
+import { isActive } from "../runs/run.ts";
 import { localFileStore } from "../stores/local-file.ts";
 import { askForWorkspaces, isTrusted, putSlot, scanRoot } from "./roots.ts";
 import { type Project, type RootEntry, type Session, type Slot, slotOf } from "./session.ts";
@@ -27,12 +30,13 @@ function tellLabelsApart(slots: Iterable<Slot>): void {
   for (const slot of slots)
     getOrCreate(byLabel, slot.root ? `${slot.root.name} / ${slot.name}` : slot.name, () => []).push(slot);
   for (const [label, alike] of byLabel) {
-    for (const slot of alike) {
-      const folder = basename(
-        basename(slot.project) === (slot.root?.name ?? slot.name) ? dirname(slot.project) : slot.project,
-      );
-      slot.label = alike.length > 1 ? `${folder}/${label}` : label;
-    }
+    const folders = alike.map(({ project, root, name }) =>
+      (basename(project) === (root?.name ?? name) ? dirname(project) : project).split(sep),
+    );
+    let depth = 0;
+    const prefixes = (): string[] => folders.map((names) => (depth > 0 ? `${names.slice(-depth).join("/")}/` : ""));
+    while (new Set(prefixes()).size < alike.length && folders.some(({ length }) => length > depth)) depth++;
+    for (const [at, slot] of alike.entries()) slot.label = prefixes()[at] + label;
   }
 }
 
@@ -48,7 +52,7 @@ async function readAhead(session: Session, slot: Slot): Promise<void> {
 export function tidy(session: Session): void {
   const { projects, slots } = session;
   const wanted = new Set([...projects.values()].flatMap(statesIn));
-  for (const id of slots.keys()) if (!wanted.has(id)) slots.delete(id);
+  for (const [id, { run }] of slots) if (!wanted.has(id) && !isActive(run)) slots.delete(id);
   tellLabelsApart(slots.values());
   watchFolders(session, async (project, entry) => {
     if (entry) await scanRoot(session, project, entry);
@@ -73,11 +77,14 @@ export async function scanProject(session: Session, project: Project): Promise<v
   const { roots, stateFiles } = isFolder
     ? await discover(project.path)
     : { roots: new Map(), stateFiles: [project.path] };
-  const known = new Map(project.roots.map((entry) => [entry.path, entry]));
-  project.roots = [...roots.keys()].map(
-    (path) => known.get(path) ?? { path, name: nameWithin(project.path, path), states: [] },
-  );
-  await Promise.all(project.roots.map((entry) => scanRoot(session, project, entry, roots.get(entry.path))));
+  const known = new Map(project.roots.map((entry) => [entry.setup.key, entry]));
+  project.roots = [...roots.keys()]
+    .flatMap((path) => setupsOf(session.vault.home, path, session.settings.roots[path]))
+    .map((setup) => {
+      const name = nameWithin(project.path, setup.path) + (setup.target ? ` (${setup.target})` : "");
+      return Object.assign(known.get(setup.key) ?? { states: [] }, { setup, name });
+    });
+  await Promise.all(project.roots.map((entry) => scanRoot(session, project, entry, roots.get(entry.setup.path))));
 
   const sides = new Set(project.roots.flatMap(({ root }) => root?.localSides.map(({ path }) => path) ?? []));
   const stores = await Promise.all(stateFiles.filter((path) => !sides.has(path)).map((path) => localFileStore(path)));
@@ -86,13 +93,13 @@ export async function scanProject(session: Session, project: Project): Promise<v
     .filter(({ id }) => !claimed.has(id))
     .map((store) => {
       const name = nameWithin(project.path, store.location);
-      return putSlot(session, { name, label: name, project: project.path, root: undefined, store });
+      return putSlot(session, { name, label: name, project: project.path, root: undefined, site: undefined, store });
     });
   tidy(session);
 
   void readLocalStates(session, statesIn(project));
   for (const entry of project.roots) {
-    if (!entry.listed && isTrusted(session, entry.path))
+    if (!entry.listed && isTrusted(session, entry.setup.path))
       void inBackground(() => listRemoteWorkspaces(session, project, entry));
   }
 }
@@ -124,9 +131,9 @@ export async function reopen(
 ): Promise<Slot> {
   if (!session.slots.has(id)) await openProject(session, path);
   const project = session.projects.get(path);
-  const entry = session.slots.has(id)
-    ? undefined
-    : project?.roots.find((entry) => id.startsWith(`backend:${entry.path}#`));
-  if (project && entry) await listRemoteWorkspaces(session, project, entry);
+  for (const entry of project?.roots ?? []) {
+    if (project && !session.slots.has(id) && id.startsWith(backendPrefix(entry.setup.path)))
+      await listRemoteWorkspaces(session, project, entry);
+  }
   return session.slots.get(id) ?? fail("not-found", `${label} can no longer be found in ${path}.`);
 }

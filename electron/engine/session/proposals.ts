@@ -12,7 +12,7 @@ import { cliForUpgrade } from "../terraform/find-cli.ts";
 import { upgradeState } from "../terraform/upgrade.ts";
 import { compareNow, comparisonIn, foundSide, resolutionOf } from "./comparison.ts";
 import { listRemoteWorkspaces, reopen } from "./projects.ts";
-import { cliKindOf, findRoot, scanRoot } from "./roots.ts";
+import { findRoot, scanRoot } from "./roots.ts";
 import { type Session, slotOf } from "./session.ts";
 import { changesIn, stagedStates } from "./staging.ts";
 import { freshState } from "./states.ts";
@@ -34,13 +34,14 @@ async function proposeUpgrade(session: Session, id: StateId): Promise<Proposal> 
   const state = await freshState(session, id);
   const { format } = state.reading.document;
   if (format === CURRENT_FORMAT) fail("refused", `${state.label} has the current format already.`);
-  const root = slotOf(session, id).root?.root;
-  const cli = await cliForUpgrade(root && cliKindOf(session, root));
+  const cli = await cliForUpgrade(state.site?.root.uses);
   return {
     title: `Upgrade ${state.label} from format ${format} with ${cli.kind}`,
     action: "Upgrade",
     states: [state],
-    changes: [{ kind: "replace", state: id, document: await upgradeState(cli, state.reading.bytes) }],
+    changes: [
+      { kind: "replace", state: id, document: await upgradeState(session.vault.home, cli, state.reading.bytes) },
+    ],
     notices: [
       "Terraform 0.11 and older cannot read the upgraded state.",
       "The upgrade leaves out child modules' outputs, recorded dependencies, and the tainted objects of format 1.",
@@ -57,7 +58,7 @@ async function proposeInitialise(session: Session, id: StateId): Promise<Proposa
 /** A named workspace is deleted. A default one, which no backend lets the CLI delete, is emptied. */
 async function proposeDelete(session: Session, id: StateId): Promise<Proposal> {
   const { name, root: entry } = slotOf(session, id);
-  const { project, root } = findRoot(session, entry?.path ?? "");
+  const { project, root } = findRoot(session, entry?.setup.key);
   const removes = name !== DEFAULT_WORKSPACE;
   if (removes && root.selected === name)
     fail("refused", `${name} is the selected workspace. Select another one first.`);
@@ -96,7 +97,7 @@ async function proposeTransfer(session: Session, kind: "merge" | "push" | "force
       `${pairing.remote.label} has moved on. Your decisions are kept; ${plural(undecided.size, "new difference needs", "new differences need")} one.`,
     );
   }
-  return proposeMerge(vault, pairing, changes, archive);
+  return proposeMerge(vault, pairing, changes(), archive);
 }
 
 export async function propose(session: Session, subject: Subject): Promise<Proposal> {

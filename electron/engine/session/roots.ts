@@ -2,37 +2,49 @@
 import type { StateId } from "../../../shared/changes/change.ts";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { isInside } from "../files.ts";
+import { readCode } from "../project/code.ts";
 import type { Configuration } from "../project/configuration.ts";
+import { locationOf } from "../project/location.ts";
 import { type Root, readRoot } from "../project/root.ts";
-import { workspaceStore } from "../project/workspace-store.ts";
+import { storeAt } from "../project/site.ts";
 import { DEFAULT_WORKSPACE, hasWorkspaces, listWorkspaces } from "../project/workspaces.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
 import type { Cli } from "../terraform/runner.ts";
+import { versionOf } from "../terraform/version.ts";
 import type { Project, RootEntry, Session, Slot } from "./session.ts";
 
 export const isTrusted = ({ settings }: Session, path: string): boolean =>
   settings.trusted.some((folder) => isInside(path, folder));
 
-export const cliKindOf = ({ settings }: Session, root: Root) => root.uses ?? settings.cli[root.path];
-
-/** The only way to a CLI that will run in the user's folder. */
-export const cliOf = (session: Session, root: Root) => async (): Promise<Cli> => {
-  if (!isTrusted(session, root.path)) {
+function expectTrusted(session: Session, { path }: Root): void {
+  if (!isTrusted(session, path))
     fail(
       "untrusted",
-      `Reading this state runs Terraform in this folder, whose configuration can start programs and send your credentials anywhere.`,
+      "This runs Terraform in this folder, whose configuration can start programs and send your credentials anywhere.",
     );
-  }
-  return cliForRoot(cliKindOf(session, root));
+}
+
+/** The only way to a CLI that will run in the user's folder. */
+export const cliOf = (session: Session, entry: RootEntry, root: Root) => async (): Promise<Cli> => {
+  expectTrusted(session, root);
+  const cli = await cliForRoot(root);
+  entry.cli = (await versionOf(cli, root.path)).name;
+  return cli;
 };
 
 export function putSlot({ slots }: Session, slot: Omit<Slot, "readAt">): StateId {
-  const { id, location } = slot.store;
-  const known = slots.get(id);
-  // A backend that now points elsewhere is another state under the same name.
-  const isSame = known && (!slot.store.remote || known.store.location === location);
-  slots.set(id, isSame ? Object.assign(known, slot) : { ...slot, readAt: 0 });
+  const { id } = slot.store;
+  slots.set(id, Object.assign(slots.get(id) ?? { readAt: 0 }, slot));
   return id;
+}
+
+/** The old value is kept while the code is the same, and with it all that was worked out from it. */
+export async function refreshCode(session: Session, entry: RootEntry): Promise<void> {
+  const code = await readCode(entry.setup).catch(() => undefined);
+  const signature = JSON.stringify(code && [[...code.resources], code.unjudged, [...code.providers]]);
+  if (entry.code && entry.code.signature === signature) return;
+  entry.code = { value: code, signature };
+  session.changed();
 }
 
 export async function scanRoot(
@@ -42,18 +54,34 @@ export async function scanRoot(
   configuration?: Configuration,
 ): Promise<void> {
   try {
-    const root = await readRoot(entry.path, configuration);
-    const cli = cliOf(session, root);
-    if (root.backend.type !== entry.root?.backend.type) entry.listed = undefined;
-    const names = root.backend.local ? await listWorkspaces(root, cli) : (entry.listed ?? [DEFAULT_WORKSPACE]);
-    const stores = await Promise.all(
-      names.map(async (name) => ({ name, store: await workspaceStore(root, name, cli) })),
-    );
+    const root = await readRoot(entry.setup, configuration);
+    const cli = cliOf(session, entry, root);
+    if (!entry.root || locationOf(root.backend).fingerprint !== locationOf(entry.root.backend).fingerprint)
+      entry.listed = undefined;
     entry.root = root;
-    entry.failure = undefined;
-    entry.states = stores.map(({ name, store }) =>
-      putSlot(session, { name, label: `${entry.name} / ${name}`, project: project.path, root: entry, store }),
+    if (root.target && !root.isInitialised) {
+      expectTrusted(session, root);
+      fail("init-required", "This target has not been initialised.");
+    }
+    const names = root.backend.local ? await listWorkspaces(root, cli) : (entry.listed ?? [DEFAULT_WORKSPACE]);
+    const sites = await Promise.all(
+      names.map(async (workspace) => ({
+        site: { root, workspace, cli },
+        store: await storeAt({ root, workspace, cli }),
+      })),
     );
+    entry.failure = undefined;
+    entry.states = sites.map(({ site, store }) =>
+      putSlot(session, {
+        name: site.workspace,
+        label: `${entry.name} / ${site.workspace}`,
+        project: project.path,
+        root: entry,
+        site,
+        store,
+      }),
+    );
+    if (entry.code) void refreshCode(session, entry);
   } catch (error) {
     entry.failure = toFailure(error);
     entry.states = [];
@@ -63,15 +91,27 @@ export async function scanRoot(
 /** A failure here needs no report of its own: reading the default workspace meets the same one. */
 export async function askForWorkspaces(session: Session, project: Project, entry: RootEntry): Promise<void> {
   const { root } = entry;
-  if (!root || root.backend.local || !hasWorkspaces(root)) return;
-  entry.listed = await listWorkspaces(root, cliOf(session, root)).catch(() => entry.listed);
+  if (!root || entry.failure || root.backend.local || !hasWorkspaces(root)) return;
+  entry.listed = await listWorkspaces(root, cliOf(session, entry, root)).catch(() => entry.listed);
   await scanRoot(session, project, entry);
 }
 
-export function findRoot({ projects }: Session, path: string): { project: Project; entry: RootEntry; root: Root } {
+export function findEntry({ projects }: Session, key: string | undefined): { project: Project; entry: RootEntry } {
   for (const project of projects.values()) {
-    const entry = project.roots.find((entry) => entry.path === path);
-    if (entry?.root) return { project, entry, root: entry.root };
+    const entry = project.roots.find(({ setup }) => setup.key === key);
+    if (entry) return { project, entry };
   }
   fail("not-found", "That root is no longer open.");
+}
+
+export function findRoot(
+  session: Session,
+  key: string | undefined,
+): { project: Project; entry: RootEntry; root: Root } {
+  const { project, entry } = findEntry(session, key);
+  return {
+    project,
+    entry,
+    root: entry.root ?? fail("unreadable", entry.failure?.message ?? "That root cannot be read."),
+  };
 }

@@ -6,6 +6,8 @@ import type { Plan } from "../../../shared/changes/plan.ts";
 import { type Failure, fail } from "../../../shared/failure.ts";
 import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
 import type { Decision } from "../../../shared/reconcile/resolve.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
+import type { Code } from "../../../shared/view/code.ts";
 import type { Journal } from "../apply/journal.ts";
 import type { Proposal } from "../apply/proposal.ts";
 import type { NamedAncestor } from "../compare/ancestor.ts";
@@ -13,6 +15,9 @@ import type { Pairing } from "../compare/sides.ts";
 import type { Settings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
 import type { Root } from "../project/root.ts";
+import type { Setup } from "../project/setup.ts";
+import type { Site } from "../project/site.ts";
+import type { Run } from "../runs/run.ts";
 import type { Reading, Store } from "../stores/store.ts";
 
 /** A state in the sidebar, read or not. */
@@ -21,6 +26,9 @@ export interface Slot {
   label: string;
   project: string;
   root?: RootEntry;
+  site?: Site;
+  /** The latest, finished or not. */
+  run?: Run;
   store: Store;
   /** The last good one. */
   reading?: Reading;
@@ -32,7 +40,11 @@ export interface Slot {
 }
 
 export interface RootEntry {
-  path: string;
+  setup: Setup;
+  /** The name and version of its CLI, once that has been run. */
+  cli?: string;
+  /** Read when one of its states is first shown. */
+  code?: { value: Code | undefined; signature: string };
   name: string;
   root?: Root;
   failure?: Failure;
@@ -60,6 +72,10 @@ export interface OpenComparison {
   chosen?: { ancestor: NamedAncestor | undefined };
   entries: MergeEntry[];
   decisions: Map<string, Decision>;
+  /** As of the last resolution. */
+  clashing?: ReadonlySet<MergeEntry>;
+  /** The remote side as it was first read. */
+  firstRemote?: StateDocument;
 }
 
 export interface Session {
@@ -70,9 +86,10 @@ export interface Session {
   staging: Staging;
   interrupted: Journal[];
   comparison?: OpenComparison;
-  review?: { id: string; proposal: Proposal; plan: Plan; isStaged: boolean };
+  review?: { id: string; proposal: Proposal; plan: Plan; isStaged: boolean; isProven: boolean };
+  planning?: AbortController;
   /** Recent lists of differences, each able to print one of its items. */
-  listings: Map<string, (item: number) => TextPair>;
+  listings: Map<string, { owner?: StateId; pair(item: number): TextPair }>;
   applying: boolean;
   warning?: string;
   /** Tells the window that the overview is different. */

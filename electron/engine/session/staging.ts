@@ -27,15 +27,20 @@ export interface Preview extends Outcome {
 
 const previews = new WeakMap<readonly Step[], { readings: (Reading | undefined)[]; preview: Preview }>();
 
+const readingsFor = ({ slots }: Session, steps: readonly Step[]) =>
+  stagedStates(steps).map((state) => slots.get(state)?.reading);
+
+function keepPreview(session: Session, steps: readonly Step[], replay: Replay): Preview {
+  const preview = { ...outcomeOf(replay), troubles: replay.troubles };
+  previews.set(steps, { readings: readingsFor(session, steps), preview });
+  return preview;
+}
+
 export function stagedPreview(session: Session): Preview {
   const { steps } = session.staging;
-  const readings = stagedStates(steps).map((state) => session.slots.get(state)?.reading);
   const known = previews.get(steps);
-  if (known?.readings.every((reading, at) => reading === readings[at])) return known.preview;
-  const replay = replaySteps(session);
-  const preview = { ...outcomeOf(replay), troubles: replay.troubles };
-  previews.set(steps, { readings, preview });
-  return preview;
+  const isCurrent = known && readingsFor(session, steps).every((reading, at) => reading === known.readings[at]);
+  return isCurrent ? known.preview : keepPreview(session, steps, replaySteps(session));
 }
 
 export function expectChangeable(session: Session, states: readonly StateId[]): void {
@@ -62,7 +67,9 @@ export async function stage(session: Session, step: Step): Promise<void> {
   expectChangeable(session, statesOf(step.changes));
   const replay = replaySteps(session);
   const changes = step.changes.map((change) => decide(replay, change));
-  await setStaging(session, { steps: [...session.staging.steps, { ...step, changes }], undone: [] });
+  const steps = [...session.staging.steps, { ...step, changes }];
+  keepPreview(session, steps, replay);
+  await setStaging(session, { steps, undone: [] });
 }
 
 /** Confirms a step against the states as they are now, or drops those of its changes that no longer fit. */

@@ -2,6 +2,7 @@ import { toFailure } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { DEFAULT_SETTINGS, readSettings } from "../data/settings.ts";
 import { openVault } from "../data/vault.ts";
+import { removeAbandonedWork } from "../data/work-folder.ts";
 import { reopen } from "./projects.ts";
 import type { Session } from "./session.ts";
 import { readStaged } from "./staged-file.ts";
@@ -25,6 +26,7 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
     session.warning = toFailure(error).message;
   };
 
+  await removeAbandonedWork(home).catch(warn);
   session.settings = (await readSettings(home).catch(warn)) ?? DEFAULT_SETTINGS;
   session.interrupted = (await interruptedJournals(vault).catch(warn)) ?? [];
   const staged = await readStaged(vault).catch(warn);

@@ -61,8 +61,8 @@ export function loadInBackground(session: Session, slots: Iterable<Slot>): void 
 }
 
 export function openStateOf(slot: Slot): OpenState {
-  const { label, project, store, reading, failure } = slot;
-  if (reading) return { label, project, store, reading };
+  const { label, project, store, reading, site, failure } = slot;
+  if (reading) return { label, project, store, reading, site };
   if (failure) throw new FailureError({ ...failure, message: `${label}: ${failure.message}` });
   fail("not-found", `${label} has not been read yet.`);
 }

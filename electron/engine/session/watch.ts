@@ -2,7 +2,6 @@
 import { type FSWatcher, watch } from "node:fs";
 import { dirname } from "node:path";
 import { getOrCreate } from "../../../shared/memo.ts";
-import { dataFolder } from "../project/backend.ts";
 import type { Project, RootEntry, Session } from "./session.ts";
 
 type OnChange = (project: Project, entry: RootEntry | undefined) => Promise<void>;
@@ -34,8 +33,8 @@ function ownersByFolder({ projects, slots }: Session): Map<string, Owner[]> {
     for (const entry of project.roots) {
       own(
         [
-          entry.path,
-          dataFolder(entry.path),
+          entry.setup.path,
+          entry.setup.dataFolder,
           entry.root?.backend.local?.workspaceFolder,
           ...entry.states.flatMap(foldersOf),
         ],

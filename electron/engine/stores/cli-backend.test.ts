@@ -4,8 +4,8 @@ import which from "which";
 import { CLIS, dataResources, holdLock, initAndApply, listed, runCli } from "../../../e2e/support/clis.ts";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
-import { contentsOf, read, scratch } from "../../../e2e/support/scratch.ts";
-import { at, idsOf, PROVIDER, stateText } from "../../../e2e/support/states.ts";
+import { contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { at, FORMAT_3, idsOf, PROVIDER, stateText } from "../../../e2e/support/states.ts";
 import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
 import { cliBackendStore } from "./cli-backend.ts";
 
@@ -27,7 +27,7 @@ async function project(cli, state = REMOTE, code = "") {
   backend.state = state;
   const engine = await startEngine([folder]);
   await engine.api.trust({ path: folder });
-  await engine.api.chooseCli({ root, cli });
+  await engine.api.configureRoot({ root, settings: { cli } });
   const [local, remote] = [await engine.id("local.tfstate"), await engine.id("remote / default")];
   const moveIn = () => engine.api.stageMove({ state: local, toState: remote, targets: [at("t.mine")] });
   return { backend, folder, root, engine, api: engine.api, local, remote, moveIn };
@@ -96,23 +96,53 @@ describe.each(CLIS)("the http backend through %s", (cli) => {
     expect([Object.keys(idsOf(backend.state)), idsOf(read(folder, "local.tfstate"))]).toEqual([["t.a", "t.mine"], {}]);
   });
 
-  test("names a lock's holder; a move out of it waits in both states until it is finished", async () => {
+  test("names a lock's holder before anything is written, even when it would be written last", async () => {
     const { backend, folder, root, engine, api, local, remote } = await project(cli, "", dataResources("a"));
     await initAndApply(cli, root);
     await api.load({ state: remote, again: true });
     await api.stageMove({ state: remote, toState: local, targets: [at("terraform_data.a")] });
     const release = await holdLock(cli, root);
     await expect(engine.apply()).rejects.toMatchObject({
-      code: "interrupted",
+      code: "locked",
       lock: { id: JSON.parse(backend.lock).ID, operation: "OperationTypeApply" },
     });
     await release();
-    expect(await listed(cli, root)).toEqual(["terraform_data.a"]);
+    expect([read(folder, "local.tfstate"), await listed(cli, root)]).toEqual([LOCAL, ["terraform_data.a"]]);
+  });
+
+  test("when it refuses the last write, the object waits in both states until the Apply is finished", async () => {
+    const { backend, folder, engine, api, local, remote } = await project(cli);
+    await api.stageMove({ state: remote, toState: local, targets: [at("t.a")] });
+    backend.pushes = "refuse";
+    await expect(engine.apply()).rejects.toMatchObject({ code: "interrupted" });
+    expect([backend.state, idsOf(read(folder, "local.tfstate"))["t.a"]]).toEqual([REMOTE, "a"]);
+    backend.pushes = "accept";
     await engine.apply({ kind: "finish", journal: (await api.overview()).interrupted.journal });
-    expect([idsOf(backend.state), Object.keys(idsOf(read(folder, "local.tfstate")))]).toEqual([
-      {},
-      ["t.mine", "terraform_data.a"],
-    ]);
+    expect([idsOf(backend.state), Object.keys(idsOf(read(folder, "local.tfstate")))]).toEqual([{}, ["t.a", "t.mine"]]);
+  });
+
+  test("in an old format is read-only until it is upgraded", async () => {
+    const { backend, engine, remote, moveIn } = await project(cli, FORMAT_3);
+    await expect(moveIn()).resolves.toMatchObject({
+      obstacles: [{ message: expect.stringContaining("until it is upgraded") }],
+    });
+    await engine.apply({ kind: "upgrade", state: remote });
+    expect(JSON.parse(backend.state)).toMatchObject({ version: 4, lineage: "old-lineage" });
+  });
+
+  test("pointed at another environment is another state, which staged changes and history do not follow", async () => {
+    const { folder, root, engine, api, moveIn } = await project(cli);
+    await moveIn();
+    const { id } = await api.review({ kind: "staged" });
+    const other = await startHttpBackend();
+    backends.push(other);
+    writeFiles(root, { "main.tf": other.block });
+    await runCli(cli, root, "init", "-reconfigure");
+    await expect(api.apply({ review: id })).rejects.toThrow(/backend was http.*is now http/);
+    await api.rescan();
+    await expect(engine.apply()).rejects.toThrow("no longer open");
+    expect(await api.timeline({ state: await engine.id("remote / default") })).toEqual([]);
+    expect([other.state, read(folder, "local.tfstate")]).toEqual(["", LOCAL]);
   });
 
   test("is emptied only once its name is typed", async () => {
@@ -131,7 +161,7 @@ test.each(CLIS)(
   async (kind) => {
     // The CLI hides which backend it is talking to, so the local one stands for those with workspaces.
     const root = scratch({ "main.tf": dataResources("a") });
-    const cli = { kind, path: await which(kind) };
+    const cli = { kind, command: [await which(kind)] };
     const store = cliBackendStore({ root, workspace: "blue", location: "blue", cli: async () => cli });
     await expect(store.read()).rejects.toThrow("no workspace named blue");
     await workspaceNew(cli, root, "blue");
@@ -174,7 +204,7 @@ test("nothing runs, and the backend hears nothing, until the folder is trusted a
   expect(backend.requests).toEqual([]);
   await engine.api.trust({ path: folder });
   expect(await condition()).toBe("cli-unclear");
-  await engine.api.chooseCli({ root, cli: "tofu" });
+  await engine.api.configureRoot({ root, settings: { cli: "tofu" } });
   expect(await condition()).toBe("init-required");
   await engine.api.initRoot({ root });
   expect(await condition()).toBe(1);

@@ -7,6 +7,7 @@ import { CURRENT_FORMAT, isEmpty, type StateDocument } from "../../../shared/sta
 import { readState } from "../../../shared/state/read.ts";
 import { formatTarget } from "../../../shared/state/target.ts";
 import { writeState } from "../../../shared/state/write.ts";
+import { probeLock } from "../terraform/probe-lock.ts";
 import type { Cli } from "../terraform/runner.ts";
 import { statePull } from "../terraform/state-pull.ts";
 import { statePush } from "../terraform/state-push.ts";
@@ -14,6 +15,7 @@ import { workspaceDelete, workspaceList } from "../terraform/workspace.ts";
 import { faultForTerraform, type Reading, type Store, type Transaction } from "./store.ts";
 
 export interface Backend {
+  id: string;
   root: string;
   workspace: string;
   location: string;
@@ -38,7 +40,8 @@ function checkAgainstStored(pulled: Reading, original: Uint8Array, { kind }: Cli
     if (error instanceof FailureError) return { ...pulled, original };
     throw error;
   }
-  if (document.format < CURRENT_FORMAT) return { ...pulled, original };
+  // Pushing the pull back would upgrade it unasked.
+  if (document.format < CURRENT_FORMAT) return { bytes: original, document, exists: true };
   // Someone wrote between the two reads.
   if (document.serial !== pulled.document.serial) return pulled;
   const lost = diffObjects(document, pulled.document).find(({ after }) => !after);
@@ -70,7 +73,6 @@ async function read(backend: Backend): Promise<Reading> {
 
 async function begin(backend: Backend, base: Reading): Promise<Transaction> {
   const { root, workspace, location } = backend;
-  const cli = await backend.cli();
   let current = base.document;
   const expectUnchanged = async (): Promise<void> => {
     const now = await read(backend);
@@ -82,13 +84,19 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
   return {
     backUp: async () => undefined,
 
+    expectUnlocked: async () => probeLock(await backend.cli(), root, workspace),
+
     async write(document) {
       const bytes = concat(writeState({ ...document, serial: current.serial + 1 }));
       await expectUnchanged();
       // Only a force push changes the lineage, and the CLI takes that no other way.
-      const pushFailure = await statePush(cli, root, workspace, bytes, areUnrelated(current, document)).catch(
-        toFailure,
-      );
+      const pushFailure = await statePush(
+        await backend.cli(),
+        root,
+        workspace,
+        bytes,
+        areUnrelated(current, document),
+      ).catch(toFailure);
       if (pushFailure?.code === "locked" || pushFailure?.code === "changed") throw new FailureError(pushFailure);
 
       // A push can land and still report failure, so only reading back tells.
@@ -104,7 +112,7 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
 
     async remove() {
       await expectUnchanged();
-      await workspaceDelete(cli, root, workspace);
+      await workspaceDelete(await backend.cli(), root, workspace);
     },
 
     end: async () => {},
@@ -113,7 +121,7 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
 
 export function cliBackendStore(backend: Backend): Store {
   return {
-    id: `backend:${backend.root}#${backend.workspace}`,
+    id: backend.id,
     location: backend.location,
     remote: true,
     read: () => read(backend),

@@ -1,11 +1,11 @@
 // Local states are written in place. Renaming over one would strand a run that is already waiting for its lock.
-import { type FileHandle, rm } from "node:fs/promises";
-import { dirname } from "node:path";
+import { type FileHandle, readFile, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { bytesOf } from "../../../shared/json/slice.ts";
 import { writeState } from "../../../shared/state/write.ts";
-import { createFile, errorCode, realPath, syncFolder, writeAll } from "../files.ts";
-import { lockFile, stillNames } from "./file-lock.ts";
+import { createFile, errorCode, listFolder, realPath, syncFolder, writeAll } from "../files.ts";
+import { lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
 import { readStateFile } from "./read-file.ts";
 import { faultForTerraform, type Store, type Transaction } from "./store.ts";
 
@@ -63,6 +63,23 @@ async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
   }
 }
 
+/** A workspace is its folder. Its backups are moved out beside it, and anything else in it is not ours to remove. */
+async function removeWorkspace(folder: string, state: string): Promise<void> {
+  const others = (await listFolder(folder))
+    .map((name) => join(folder, name))
+    .filter((path) => path !== state && path !== lockInfoPath(state));
+  const foreign = others.filter((path) => !path.endsWith(".backup"));
+  if (foreign.length > 0)
+    fail(
+      "refused",
+      `${folder} also holds ${foreign.map((path) => basename(path)).join(", ")}. Move that elsewhere first.`,
+    );
+  const backups = await Promise.all(others.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
+  for (const { path } of backups.sort((a, b) => a.time - b.time))
+    await writeBackup(`${folder}.tfstate`, await readFile(path));
+  await rm(folder, { recursive: true });
+}
+
 export interface LocalOptions {
   /** Whether the file belongs to a root that is known to use Terraform rather than OpenTofu. */
   forTerraform?: boolean;
@@ -103,9 +120,7 @@ async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalO
 
     async remove() {
       await expectUnchanged();
-      // The backups inside a workspace's folder go with it, so one is left beside it.
-      if (workspaceFolder && base.length > 0) await writeBackup(`${workspaceFolder}.tfstate`, base);
-      await rm(workspaceFolder ?? path, { recursive: true });
+      await (workspaceFolder ? removeWorkspace(workspaceFolder, path) : rm(path));
     },
 
     end: release,

@@ -15,6 +15,8 @@ export interface Reading {
 export interface Transaction {
   /** Makes the store's own kind of backup, if it has one, and says where. */
   backUp(): Promise<string | undefined>;
+  /** For a store whose lock cannot be held between commands. */
+  expectUnlocked?(): Promise<void>;
   /** Returns the stored bytes once they are flushed and read back. Any failure but `interrupted` has changed nothing. */
   write(document: StateDocument): Promise<readonly Uint8Array[]>;
   remove(): Promise<void>;

@@ -1,9 +1,32 @@
 import { hostname } from "node:os";
 import { stripVTControlCharacters } from "node:util";
-import type { Failure, LockHolder } from "../../../shared/failure.ts";
+import type { Failure, FailureCode, LockHolder } from "../../../shared/failure.ts";
 import type { Cli } from "./runner.ts";
 
 const LONGEST_QUOTE = 1200;
+
+const KNOWN: [FailureCode, RegExp, string][] = [
+  [
+    "variable-missing",
+    /No value for required variable|Failed to read variables file/,
+    "A variable has no value. Add a var file, or a TF_VAR_ variable, in the root's settings.",
+  ],
+  [
+    "version-mismatch",
+    /Unsupported (Terraform|OpenTofu) Core version|Incompatible module|created by Terraform v\S+, which is newer|Unsupported state file format/,
+    "This root needs another version of its CLI. Name one in the root's settings.",
+  ],
+  [
+    "credentials",
+    /ExpiredToken|token (has |is )?expired|InvalidClientTokenId|No valid credential|refresh cached SSO|invalid_grant|default credentials|AADSTS\d|az login|requires auth|invalid auth|unauthorized|AccessDenied/i,
+    "The credentials are missing, expired or refused. Sign in again, then retry.",
+  ],
+  [
+    "init-required",
+    /initialization required|Backend configuration (block has )?changed|Module not installed|Module (source|version requirements) ha|plugins are not installed|Inconsistent dependency lock|Failed to (query available|resolve) provider packages|Could not load plugin|Missing required provider/i,
+    "This root needs init, for its backend, modules or providers.",
+  ],
+];
 
 function lockHolder(text: string): LockHolder {
   const field = (name: string): string | undefined => new RegExp(`^ *${name}: +(.+)$`, "m").exec(text)?.[1]?.trim();
@@ -11,7 +34,8 @@ function lockHolder(text: string): LockHolder {
   // Some versions and backends print the caller's own details under "Lock Info".
   const isOurOwn =
     id !== field("ID") ||
-    (/^(state-push|workspace-delete)$/.test(field("Operation") ?? "") && field("Who")?.endsWith(`@${hostname()}`));
+    (/^(state-push|state-rm|workspace-delete)$/.test(field("Operation") ?? "") &&
+      field("Who")?.endsWith(`@${hostname()}`));
   if (isOurOwn) return { id: id === field("ID") ? undefined : id };
   return {
     id,
@@ -41,12 +65,13 @@ export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: 
   if (/cannot (import state|overwrite existing state)/i.test(text)) {
     return { code: "changed", message: "Someone else wrote the state just now." };
   }
-  if (
-    args[0] !== "init" &&
-    /initialization required|Module not installed|plugins are not installed|Inconsistent dependency lock/i.test(text)
-  ) {
-    return { code: "init-required", message: `This root needs \`${kind} init\` before its state can be read.` };
-  }
-  const command = args.filter((arg) => !arg.startsWith("-")).join(" ");
-  return { code: "cli-failed", message: `\`${kind} ${command}\` failed.\n${quote(text)}` };
+  const command =
+    args[0] === "state" || args[0] === "workspace"
+      ? args.slice(0, 2).join(" ")
+      : args.find((arg) => !arg.startsWith("-"));
+  const known = KNOWN.find(([, pattern]) => pattern.test(text.replace(/\s+/g, " ")));
+  // Only the user's own init fetches anything, so it cannot be its own remedy.
+  if (!known || (known[0] === "init-required" && args[0] === "init"))
+    return { code: "cli-failed", message: `\`${kind} ${command}\` failed.\n${quote(text)}` };
+  return { code: known[0], message: `${known[2]}\n${quote(text)}` };
 }

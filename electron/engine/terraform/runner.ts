@@ -5,46 +5,62 @@ import { classifyFailure } from "./failures.ts";
 
 export interface Cli {
   kind: CliKind;
-  path: string;
+  /** The program, after any wrapper. */
+  command: [string, ...string[]];
+  env?: Record<string, string | undefined>;
 }
 
 export interface RunOptions {
   workspace?: string;
   input?: Uint8Array;
-  /** Runs without the user's choice of data folder, for work outside their project. */
-  isolated?: boolean;
+  /** Interrupts it, as Ctrl+C would. */
+  signal?: AbortSignal;
 }
 
-/** These could add -force or -lock=false to our commands, or copy state into a log. */
-const UNSAFE_VARIABLE = /^(TF_CLI_ARGS(_state.*|_workspace.*)?|TF_LOG.*|TF_WORKSPACE)$/;
+/** These could add -force or -lock=false to our commands, make an init migrate state, or copy state into a log. */
+const isUnsafe = ([name, value = ""]: [string, string | undefined]): boolean =>
+  /^(TF_CLI_ARGS(_state.*|_workspace.*)?|TF_LOG.*|TF_WORKSPACE)$/.test(name) ||
+  (name === "TF_CLI_ARGS_init" && /force-copy|migrate-state/.test(value));
+
+export function environmentFor(cli: Cli, workspace: string | undefined): NodeJS.ProcessEnv {
+  const inherited = Object.entries({ ...process.env, ...cli.env }).filter((variable) => !isUnsafe(variable));
+  return {
+    ...Object.fromEntries(inherited),
+    TF_WORKSPACE: workspace,
+    TF_INPUT: "0",
+    TF_IN_AUTOMATION: "1",
+    CHECKPOINT_DISABLE: "1",
+  };
+}
+
+/** For work outside the user's folder, where their data folder and backend arguments must not follow. */
+export const isolated = (cli: Cli): Cli => ({
+  ...cli,
+  env: { ...cli.env, TF_DATA_DIR: undefined, TF_CLI_ARGS_init: undefined },
+});
 
 /** Returns standard output. No shell is involved. */
 export async function run(
   cli: Cli,
   folder: string,
   args: string[],
-  { workspace, input, isolated }: RunOptions = {},
+  { workspace, input, signal }: RunOptions = {},
 ): Promise<Buffer> {
   const { execa } = await import("execa");
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !UNSAFE_VARIABLE.test(name) && !(isolated && name === "TF_DATA_DIR"),
-  );
-  const result = await execa(cli.path, args, {
+  const [program, ...leading] = cli.command;
+  const result = await execa(program, [...leading, ...args], {
     cwd: folder,
     extendEnv: false,
-    env: {
-      ...Object.fromEntries(inherited),
-      TF_WORKSPACE: workspace,
-      TF_INPUT: "0",
-      TF_IN_AUTOMATION: "1",
-      CHECKPOINT_DISABLE: "1",
-    },
+    env: environmentFor(cli, workspace),
     input: input ?? "",
     encoding: "buffer",
     stripFinalNewline: false,
     maxBuffer: MAX_STATE_BYTES,
+    cancelSignal: signal,
+    killSignal: "SIGINT",
     reject: false,
   });
+  signal?.throwIfAborted();
   if (result.failed)
     throw new FailureError(
       classifyFailure(cli, args, Buffer.from(result.stderr ?? "").toString() || String(result.code ?? "")),

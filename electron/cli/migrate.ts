@@ -1,0 +1,10 @@
+import { migrate as runMigration } from "../engine/migrate/migrate.ts";
+import { print, type Subcommand, vault } from "./subcommand.ts";
+
+export const migrate: Subcommand = {
+  usage: "migrate FILE [--dry-run]",
+  operands: [1, 1],
+  options: ["dry-run", "cli"],
+  run: ([file = ""], options) =>
+    runMigration(vault, file, { dryRun: options["dry-run"], cli: options.cli }, print).then(() => 0),
+};

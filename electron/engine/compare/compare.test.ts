@@ -1,0 +1,121 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startEngine } from "../../../e2e/support/engine.ts";
+import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { FORMAT_3, idsOf, stateText } from "../../../e2e/support/states.ts";
+
+const at = (serial, specs, outputs) => stateText(specs, { serial, outputs });
+
+async function root(state, files = {}) {
+  const folder = join(scratch(), "r");
+  writeFiles(folder, { "main.tf": "", "terraform.tfstate": state, ...files });
+  const engine = await startEngine([folder]);
+  const id = await engine.id("r / default");
+  const compare = (name) => engine.api.compare({ state: id, local: { kind: "file", path: join(folder, name) } });
+  return { folder, engine, api: engine.api, compare };
+}
+
+async function pulled() {
+  const opened = await root(at(5, { "t.a": "a", "t.theirs": "t" }));
+  await opened.compare("work");
+  await opened.engine.apply({ kind: "pull" });
+  return opened;
+}
+
+test("our record of a pull proves the ancestor, so a removal since is newer", async () => {
+  const { folder, compare } = await pulled();
+  writeFiles(folder, { work: at(6, { "t.a": "a" }) });
+  expect(await compare("work")).toMatchObject({
+    ancestor: { proven: true },
+    verdict: { kind: "newer", newer: "local" },
+  });
+});
+
+test.each([
+  [
+    "the file was seen to hold another fork",
+    async ({ folder, compare }) => writeFiles(folder, { work: at(5, { "t.a": "a" }) }) && (await compare("work")),
+  ],
+  [
+    "the file's own backup shows another fork",
+    async ({ folder }) => writeFiles(folder, { "work.backup": at(5, { "t.a": "a" }) }),
+  ],
+  [
+    "the state was rewritten at the same serial",
+    async ({ folder }) => writeFiles(folder, { "terraform.tfstate": at(5, { "t.theirs": "t" }) }),
+  ],
+])("it proves nothing once %s", async (_, meddle) => {
+  const opened = await pulled();
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  await meddle(opened);
+  writeFiles(opened.folder, { work: at(6, { "t.a": "a" }) });
+  expect((await opened.compare("work")).verdict).toEqual({ kind: "forked" });
+});
+
+test("an errored.tfstate that is probably older still takes a merge, and an empty one is found", async () => {
+  const password = (value) => ({ "t.a": { attributes: { id: "a", password: value } } });
+  const { api, compare } = await root(at(7, password("old")), { "errored.tfstate": at(6, password("new")) });
+  expect(await compare("errored.tfstate")).toMatchObject({ verdict: { kind: "probably-newer" }, canArchive: false });
+  await expect(api.archiveLocal()).rejects.toThrow("Merge it first");
+  expect(
+    (await (await root(at(7, {}), { "errored.tfstate": at(8, {}) })).engine.view("r / default")).localSides,
+  ).toHaveLength(1);
+});
+
+test("an edit keeps either side's secrets masked, is taken up again, survives leaving, and must be valid", async () => {
+  const marked = {
+    attributes: { id: "a", note: "remote-secret", size: 1 },
+    sensitive_attributes: [[{ type: "get_attr", value: "note" }]],
+  };
+  const { folder, engine, api, compare } = await root(at(5, { "t.a": marked }, { o: "r" }), {
+    other: at(5, { "t.a": { attributes: { id: "a", note: "local-secret", size: 2 } } }, { o: "l" }),
+  });
+  const [object, output] = (await compare("other")).entries.map(({ id }) => id);
+  const edit = async (entry, from, to) =>
+    api.decide({
+      entries: [entry],
+      decision: {
+        choice: "edited",
+        from: "local",
+        json: (await api.entryJson({ entry, from: "local" })).replace(from, to),
+      },
+    });
+  await edit(object, '"size": 2', '"size": 3');
+  await edit(object, '"size": 3', '"size": 4');
+  await expect(edit(output, '"l"', '["a"]')).rejects.toThrow('does not have its "type"');
+  await edit(output, '"l"', '"e"');
+  await api.closeComparison();
+  expect((await compare("other")).entries).toMatchObject([{ result: "edited" }, { result: "edited" }]);
+  await engine.apply({ kind: "merge" });
+  expect(JSON.parse(read(folder, "terraform.tfstate")).resources[0].instances[0].attributes).toEqual({
+    id: "a",
+    note: "local-secret",
+    size: 4,
+  });
+  expect(JSON.stringify(engine.sent)).not.toContain("-secret");
+});
+
+test("the review of a merge names the local object that is not kept", async () => {
+  const { api, compare } = await root(at(5, { "t.a": "remote-id" }), {
+    "errored.tfstate": at(5, { "t.a": "local-id" }),
+  });
+  const { entries } = await compare("errored.tfstate");
+  expect(entries[0].explanation).toMatch(/local-id.*remote-id/);
+  await api.decide({ entries: [entries[0].id], decision: { choice: "remote" } });
+  expect((await api.review({ kind: "merge" })).notices).toEqual([
+    expect.stringContaining("t.a of errored.tfstate is not kept"),
+    "errored.tfstate is then archived.",
+  ]);
+});
+
+test("the pre-0.9 cache is compared as an upgraded copy, merged and archived", async () => {
+  const cache = JSON.stringify({ ...JSON.parse(FORMAT_3), remote: { type: "s3", config: {} } });
+  const { folder, engine, compare } = await root(stateText({ "t.a": "a" }, { lineage: "old-lineage" }), {
+    ".terraform/terraform.tfstate": cache,
+  });
+  expect(await compare(".terraform/terraform.tfstate")).toMatchObject({ verdict: { kind: "forked" } });
+  expect((await engine.apply({ kind: "merge" })).lines.at(-1)).toContain("archived");
+  expect(Object.keys(idsOf(read(folder, "terraform.tfstate")))).toEqual(
+    expect.arrayContaining(["t.a", "null_resource.a[1]"]),
+  );
+});

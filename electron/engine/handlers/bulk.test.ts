@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { startEngine } from "../../../e2e/support/engine.ts";
+import { read, scratch } from "../../../e2e/support/scratch.ts";
+import { at, idsOf, PROVIDER, stateText } from "../../../e2e/support/states.ts";
+
+async function root(specs, files = {}) {
+  const folder = scratch({ "r/main.tf": "", "r/terraform.tfstate": stateText(specs), ...files });
+  const engine = await startEngine([folder]);
+  return { folder, engine, api: engine.api, state: await engine.id("r / default") };
+}
+
+test("a pattern previews its moves and flags clashes", async () => {
+  const { api, state } = await root({
+    "t.web_a": "1",
+    "t.web_b[0]": "2",
+    "t.db": "3",
+    "module.web.t.a": "4",
+    "module.old_1.t.x": "5",
+  });
+  const preview = (from, to) => api.previewBulk({ kind: "pattern", state, toState: state, from, to });
+  expect(await preview("t.web_*", "module.web.t.$1")).toMatchObject({
+    pairs: [["t.web_b[0]", "module.web.t.b[0]"]],
+    obstacles: [{ address: "t.web_a" }],
+  });
+  expect((await preview("module.*_1", "module.${1}2")).pairs).toEqual([["module.old_1", "module.old2"]]);
+  expect((await preview("t.*_b", "t.$1")).pairs).toEqual([["t.web_b", "t.web"]]);
+  await expect(preview("t.*", "t.$2")).rejects.toThrow("$2 has no *");
+});
+
+test("count becomes for_each by an attribute that is no secret", async () => {
+  const member = (name) => ({ attributes: { id: `id-${name}`, zone: "same", password: name, tags: { Name: name } } });
+  const { folder, engine, api, state } = await root({ "t.a[0]": member("web"), "t.a[1]": member('d"b') });
+  const target = at("t.a", "resource");
+  expect(await api.keyAttributes({ state, target })).toEqual(["tags.Name", "id", "zone"]);
+  expect((await api.stageBulk({ kind: "rekey", state, target, attribute: "zone" })).obstacles).toHaveLength(1);
+  await api.stageBulk({ kind: "rekey", state, target, attribute: "tags.Name" });
+  await engine.apply();
+  expect(idsOf(read(folder, "r/terraform.tfstate"))).toEqual({ 't.a["web"]': "id-web", 't.a["d\\"b"]': 'id-d"b' });
+});
+
+test("a changeset is repeated in another workspace, which says what it lacks", async () => {
+  const { folder, engine, api, state } = await root(
+    { "t.a": "1", "t.b": "2" },
+    { "r/terraform.tfstate.d/blue/terraform.tfstate": stateText({ "t.a": "blue" }) },
+  );
+  await api.stageMove({ state, toState: state, targets: [at("t.a"), at("t.b")], module: "module.m" });
+  expect(await api.otherWorkspaces()).toEqual(["blue"]);
+  expect((await api.repeatChanges({ workspaces: ["blue"] })).skipped).toEqual([
+    expect.stringContaining("moving t.b is skipped"),
+  ]);
+  await engine.apply();
+  expect(idsOf(read(folder, "r/terraform.tfstate.d/blue/terraform.tfstate"))).toEqual({ "module.m.t.a": "blue" });
+});
+
+test("dependencies are selected all the way down, and drawn only where they are direct", async () => {
+  const { api, state } = await root({
+    "module.m.t.a": "1",
+    "t.b": { dependencies: ["module.m.t.a"] },
+    "t.c": { dependencies: ["module.m.t.a", "t.b"] },
+    "t.d": { dependencies: ["t.c"] },
+    "t.e": "5",
+  });
+  expect((await api.withDependencies({ state, targets: [at("t.d")] })).map(({ name }) => name).sort()).toEqual([
+    "a",
+    "b",
+    "c",
+  ]);
+  expect((await api.graph({ state, targets: [at("t.c")] })).edges.sort()).toEqual([
+    ["t.b", "module.m.t.a"],
+    ["t.c", "t.b"],
+    ["t.d", "t.c"],
+  ]);
+  expect((await api.graph({ state, targets: [] })).edges).toEqual([["root module", "module.m"]]);
+});
+
+test("with no plan, the code shows what is only in state or only in code, where a block is, and a missing provider", async () => {
+  const west = { resourceProvider: `${PROVIDER}.west` };
+  const { engine, api, state } = await root(
+    { "t.both": west, "t.stray": "2", "t.old": "3", "module.m[0].t.in": "4", "module.far.t.x": "5" },
+    {
+      "r/main.tf":
+        '\nresource "t" "both" {\n  a = 1\n}\nresource "t" "new" {}\nmodule "m" {\n  source = "./m"\n}\nmodule "far" {\n  source = "a/b/c"\n}\nmoved {\n  from = t.old\n  to = t.new\n}\n',
+      "r/m/main.tf.json": '{"resource": {"t": {"in": {}, "unbuilt": {}}}}',
+      "b/main.tf": 'provider "null" {}\n',
+    },
+  );
+  const marks = async () =>
+    (await api.rows({ view: { state, filter: "t.", toggled: [] }, start: 0, end: 99 })).rows.flatMap(({ id, code }) =>
+      code ? [`${id}: ${code}`] : [],
+    );
+  await expect.poll(marks).toEqual(["resource module.m[0].t.unbuilt: only in code", "instance t.stray: only in state"]);
+  expect((await api.inspect({ state, target: at("t.both") })).code).toMatchObject({
+    file: "main.tf",
+    line: 2,
+    text: 'resource "t" "both" {\n  a = 1\n}',
+  });
+
+  await api.stageMove({ state, toState: await engine.id("b / default"), targets: [at("t.both")] });
+  expect(await marks()).toContain("instance t.both: still in code");
+  expect(await api.review({ kind: "staged" })).toMatchObject({
+    notices: [expect.stringContaining("no configuration for the provider hashicorp/null (west)")],
+    movedCode: [{ label: "b / default", text: 'resource "t" "both" {\n  a = 1\n}\n' }],
+  });
+});

@@ -1,0 +1,143 @@
+import type { BulkMove, MoveRequest } from "../../../shared/api/requests.ts";
+import type { Change, StateId } from "../../../shared/changes/change.ts";
+import { resourcesIn } from "../../../shared/changes/draft.ts";
+import { matchPattern } from "../../../shared/changes/pattern.ts";
+import { possibleKeys } from "../../../shared/changes/rekey.ts";
+import { attempt } from "../../../shared/changes/replay.ts";
+import { describeChange } from "../../../shared/export/input.ts";
+import { fail } from "../../../shared/failure.ts";
+import { formatInstance, formatResource } from "../../../shared/state/address.ts";
+import { type Resource, resourcesByAddress } from "../../../shared/state/document.ts";
+import { addressOf, formatTarget, type Target, targetId } from "../../../shared/state/target.ts";
+import { dependencyClosure, moduleMap, neighbourhood } from "../../../shared/view/graph.ts";
+import { standsAlone } from "../../../shared/view/rows.ts";
+import { type Session, slotOf } from "../session/session.ts";
+import { copiesFor, shownDocument, withDependenciesFollowed } from "../session/shown.ts";
+import { changesIn, replaySteps, stage, stagedStates } from "../session/staging.ts";
+import { loadedState } from "../session/states.ts";
+import type { Handlers } from "./handlers.ts";
+import { moveHandlers } from "./moves.ts";
+
+/** Enough to tell which attributes the instances share. */
+const SAMPLED = 200;
+
+function resourceAt(session: Session, state: StateId, target: Target): Resource {
+  const found =
+    target.scope !== "module" &&
+    resourcesByAddress(shownDocument(session, state).resources).get(formatResource(target));
+  return found || fail("not-found", `${formatTarget(target)} is not a resource of this state.`);
+}
+
+function asMoveRequest(session: Session, bulk: BulkMove): MoveRequest {
+  const { state } = bulk;
+  const rekeyed = (resource: Resource, attribute: string) =>
+    resource.instances
+      .filter(({ deposed }) => !deposed)
+      .map((instance) => {
+        const target: Target = { scope: "instance", ...addressOf(resource), key: instance.key };
+        const key =
+          possibleKeys(instance, copiesFor(session, state)).get(attribute) ??
+          fail("refused", `${formatTarget(target)} has no ${attribute} that could be a key.`);
+        return { target, to: formatInstance({ ...resource, key }) };
+      });
+  const matches =
+    bulk.kind === "pattern"
+      ? matchPattern(shownDocument(session, state).resources, bulk.from, bulk.to)
+      : rekeyed(resourceAt(session, state, bulk.target), bulk.attribute);
+  if (matches.length === 0) fail("not-found", "Nothing matches.");
+  const addresses = Object.fromEntries(matches.map(({ target, to }) => [targetId(target), to]));
+  return {
+    state,
+    toState: bulk.kind === "pattern" ? bulk.toState : state,
+    targets: matches.map(({ target }) => target),
+    addresses,
+  };
+}
+
+function selectedResources(
+  session: Session,
+  state: StateId,
+  targets: readonly Target[],
+): { all: readonly Resource[]; selected: Resource[] } {
+  const base = withDependenciesFollowed(session, state);
+  const draft = { state, base, opened: new Map() };
+  return {
+    all: base.resources,
+    selected: [...new Set(targets.flatMap((target) => resourcesIn(draft, target)))].map(({ header }) => header),
+  };
+}
+
+/** The same root's workspace of that name. */
+const siblingOf = (session: Session, state: StateId, workspace: string): StateId | undefined =>
+  slotOf(session, state).root?.states.find((id) => slotOf(session, id).name === workspace);
+
+function otherWorkspaces(session: Session): string[] {
+  const states = stagedStates(session.staging.steps);
+  const roots = states.map((state) => slotOf(session, state).root);
+  // With two workspaces of one root in the changeset, there is no telling which of them a third stands for.
+  if (new Set(roots).size < roots.length) return [];
+  const names = roots[0]?.states.map((id) => slotOf(session, id).name) ?? [];
+  return names.filter((name) => states.every((state) => !states.includes(siblingOf(session, state, name) ?? state)));
+}
+
+export const bulkHandlers = {
+  previewBulk: (session, bulk) => moveHandlers.previewMove(session, asMoveRequest(session, bulk)),
+
+  stageBulk: (session, bulk) => moveHandlers.stageMove(session, asMoveRequest(session, bulk)),
+
+  /** Those that differ for every instance come first. */
+  keyAttributes(session, { state, target }) {
+    const sample = resourceAt(session, state, target)
+      .instances.filter(({ deposed }) => !deposed)
+      .slice(0, SAMPLED);
+    const keys = sample.map((instance) => possibleKeys(instance, copiesFor(session, state)));
+    const rank = (path: string): number =>
+      new Set(keys.map((each) => each.get(path))).size < keys.length ? 2 : /^(id|arn)$/.test(path) ? 1 : 0;
+    return [...(keys[0]?.keys() ?? [])]
+      .filter((path) => keys.every((each) => each.has(path)))
+      .sort((a, b) => rank(a) - rank(b));
+  },
+
+  graph(session, { state, targets }) {
+    const { all, selected } = selectedResources(session, state, targets);
+    return selected.length > 0 ? neighbourhood(all, selected) : moduleMap(all);
+  },
+
+  withDependencies(session, { state, targets }) {
+    const { all, selected } = selectedResources(session, state, targets);
+    return dependencyClosure(all, selected).map(
+      (resource): Target => ({ scope: standsAlone(resource) ? "instance" : "resource", ...addressOf(resource) }),
+    );
+  },
+
+  otherWorkspaces,
+
+  async repeatChanges(session, { workspaces }) {
+    const { steps } = session.staging;
+    const offered = otherWorkspaces(session);
+    const skipped: string[] = [];
+    for (const workspace of workspaces) {
+      if (!offered.includes(workspace))
+        fail("refused", `Not every root in the changeset has another workspace named ${workspace}.`);
+      const there = (state: StateId): StateId => siblingOf(session, state, workspace) ?? state;
+      await Promise.all(stagedStates(steps).map((state) => loadedState(session, there(state))));
+      const replay = replaySteps(session);
+      const changes = changesIn(steps).flatMap((original): Change[] => {
+        const change = {
+          ...original,
+          seen: undefined,
+          state: there(original.state),
+          ...(original.kind === "move" && { toState: there(original.toState) }),
+        };
+        const problem =
+          change.kind === "put" || change.kind === "put-output"
+            ? "it holds one workspace's values."
+            : attempt(replay, change)?.message;
+        if (problem) skipped.push(`In ${workspace}, ${describeChange(change)} is skipped: ${problem}`);
+        return problem ? [] : [change];
+      });
+      if (changes.length > 0) await stage(session, { label: `Repeat the changes in ${workspace}`, changes });
+    }
+    return { skipped };
+  },
+} satisfies Partial<Handlers>;

@@ -1,0 +1,148 @@
+import type { Operation } from "../../../shared/api/plans.ts";
+import { fail } from "../../../shared/failure.ts";
+import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
+import type { RunPlan } from "../../../shared/plan/read-plan.ts";
+import { copiesInAny } from "../../../shared/secrets/copies.ts";
+import type { Difference } from "../../../shared/view/differences.ts";
+import { expectNoInterruption } from "../apply/apply.ts";
+import { createWorkFolder } from "../data/work-folder.ts";
+import { addRecord } from "../history/records.ts";
+import { storeSnapshot } from "../history/snapshots.ts";
+import { expectSameBackend } from "../project/site.ts";
+import { maskedFailure } from "../proof/prove.ts";
+import { isActive, perform, type Run } from "../runs/run.ts";
+import { addListing } from "../session/listings.ts";
+import { scanProject } from "../session/projects.ts";
+import { type Session, type Slot, slotOf } from "../session/session.ts";
+import { freshState, reload } from "../session/states.ts";
+import type { Handlers } from "./handlers.ts";
+
+const REDRAW_MS = 100;
+
+function offerPlan(session: Session, { store, name }: Slot, run: Run, plan: RunPlan): void {
+  const differences: Difference[] = [];
+  const items = [...plannedItems(store.id, plan.changes, differences), ...outputItems(store.id, plan, differences)];
+  run.documents.push(plan.before, plan.after);
+  run.plan = {
+    id: addListing(session, differences, copiesInAny(run.documents), store.id),
+    items,
+    mustType: run.operation === "destroy" ? name : undefined,
+  };
+}
+
+async function prepare(session: Session, slot: Slot, run: Run): Promise<void> {
+  const { vault } = session;
+  const { id } = slot.store;
+  await expectNoInterruption(vault, [id]);
+  if (run.operation === "init" || run.operation === "providers") return;
+  const { reading, site } = await freshState(session, id);
+  if (site) await expectSameBackend(site.root);
+  run.documents.push(reading.document);
+  if (run.operation === "apply" && reading.exists)
+    await addRecord(vault, id, {
+      reason: "backup",
+      snapshot: await storeSnapshot(vault, [reading.bytes]),
+      title: "a run from Statecraft",
+    });
+}
+
+async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
+  let isDue = false;
+  const redraw = (): void => {
+    isDue = false;
+    run.version++;
+    session.changed();
+  };
+  try {
+    await prepare(session, slot, run);
+    run.folder ??= await createWorkFolder(session.vault.home);
+    const plan = await perform(
+      run,
+      slot.site ?? fail("refused", `${slot.label} belongs to no root.`),
+      run.folder.path,
+      () => {
+        if (!isDue) setTimeout(redraw, REDRAW_MS);
+        isDue = true;
+      },
+    );
+    if (plan) offerPlan(session, slot, run, plan);
+  } catch (error) {
+    run.failure =
+      run.status === "stopping"
+        ? { code: "interrupted", message: "It was stopped." }
+        : maskedFailure(error, copiesInAny(run.documents));
+  }
+  if (!run.plan?.items.length) await run.folder?.remove().catch(() => {});
+  if (run.operation === "apply" || run.operation === "init") {
+    const project = session.projects.get(slot.project);
+    if (project) await scanProject(session, project).catch(() => {});
+    await reload(session, slot);
+  }
+  run.status = run.failure ? "failed" : "done";
+  redraw();
+}
+
+function start(session: Session, slot: Slot, operation: Operation, inherited: Partial<Run> = {}): void {
+  const earlier = slot.run;
+  if (isActive(earlier) || session.applying) fail("refused", `Something is running on ${slot.label} already.`);
+  if (!inherited.folder) void earlier?.folder?.remove().catch(() => {});
+  const run: Run = {
+    operation,
+    status: "running",
+    lines: [],
+    documents: [],
+    version: (earlier?.version ?? 0) + 1,
+    ...inherited,
+  };
+  slot.run = run;
+  run.finished = carryOut(session, slot, run);
+  session.changed();
+}
+
+export const runHandlers = {
+  startRun: (session, { state, operation }) => start(session, slotOf(session, state), operation),
+
+  /** Only the saved plan that was reviewed. The CLI itself refuses it if the state has moved on. */
+  applyRun(session, { state, plan: id, typed }) {
+    const slot = slotOf(session, state);
+    const { plan, folder, documents } = slot.run ?? {};
+    if (plan?.id !== id) fail("changed", "That plan is out of date. Plan again.");
+    if (session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
+    if (plan.mustType !== undefined && typed !== plan.mustType) fail("refused", `Type ${plan.mustType} to confirm.`);
+    const resources = plan.items.filter(({ address }) => !address.startsWith("output."));
+    const total = resources.length + resources.filter(({ kind }) => kind === "replace").length;
+    start(session, slot, "apply", { folder, documents, progress: { done: 0, total } });
+  },
+
+  stopRun(session, { state, kill }) {
+    const { run } = slotOf(session, state);
+    if (!run || !isActive(run)) return;
+    // A second interrupt makes Terraform exit without saving, so only an explicit kill goes further.
+    if (run.status === "running") run.stream?.interrupt();
+    else if (kill) run.stream?.kill();
+    run.status = "stopping";
+    run.version++;
+    session.changed();
+  },
+
+  run(session, { state }) {
+    const { run } = slotOf(session, state);
+    return (
+      run && {
+        operation: run.operation,
+        status: run.status,
+        failure: run.failure,
+        progress: run.progress,
+        plan: run.plan,
+        output: run.lines.join("\n"),
+      }
+    );
+  },
+} satisfies Partial<Handlers>;
+
+/** For quitting: lets every run save its state, and leaves no plan behind. */
+export async function endRuns(session: Session): Promise<void> {
+  session.planning?.abort();
+  for (const state of session.slots.keys()) runHandlers.stopRun(session, { state, kill: false });
+  await Promise.allSettled([...session.slots.values()].map(({ run }) => run?.finished?.then(run.folder?.remove)));
+}

@@ -1,0 +1,222 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { CLIS, dataResources, expectCleanPlan, initAndApply, runCli } from "../../../e2e/support/clis.ts";
+import { startEngine, startTrusted } from "../../../e2e/support/engine.ts";
+import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
+import { contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { at, idsOf } from "../../../e2e/support/states.ts";
+import { createWorkFolder } from "../data/work-folder.ts";
+
+const data = (name, input) => `resource "terraform_data" "${name}" {\n  input = ${input}\n}\n`;
+
+async function applied(cli, files, settings) {
+  const folder = scratch(files);
+  const roots = Object.keys(files).filter((name) => /^\w+\/main\.tf$/.test(name));
+  for (const name of roots) await initAndApply(cli, join(folder, name, ".."));
+  const engine = await startTrusted(folder, cli, settings);
+  const { api } = engine;
+  const move = async (from, address, to, toAddress = address) =>
+    api.stagePairs({
+      pairs: [
+        {
+          state: await engine.id(`${from} / default`),
+          target: at(address),
+          toState: await engine.id(`${to} / default`),
+          address: toAddress,
+        },
+      ],
+    });
+  const prove = async () => api.prove({ review: (await api.review({ kind: "staged" })).id });
+  return { folder, engine, api, move, prove };
+}
+
+const listed = (items) => items.map(({ kind, address }) => `${kind} ${address}`);
+
+describe.each(CLIS)("with %s", (cli) => {
+  test("a plan tells what the changes cause from what was pending, touches nothing, and gates Apply", async ({
+    onTestFinished,
+  }) => {
+    const backend = await startHttpBackend();
+    onTestFinished(() => backend.close());
+    const code = (name, other) =>
+      `${backend.block}${data(name, '"${path.module} ${path.cwd} ${file("../shared.txt")}"')}${data("other", other)}output "o" {\n  value = ${other}\n}\n`;
+    const { folder, engine, api, move, prove } = await applied(cli, {
+      "r/main.tf": code("a", 1),
+      "shared.txt": "text",
+    });
+    writeFiles(folder, { "r/main.tf": code("a", 2) });
+    await move("r", "terraform_data.a", "r", "terraform_data.b");
+    const before = contentsOf(folder);
+    backend.requests.length = 0;
+
+    const { passed, states } = await prove();
+    expect([passed, ...["caused", "pending", "outputs"].map((group) => listed(states[0][group]).sort())]).toEqual([
+      false,
+      ["create terraform_data.a", "destroy terraform_data.b"],
+      ["update terraform_data.other"],
+      ["update output.o"],
+    ]);
+    expect([contentsOf(folder), new Set(backend.requests), readdirSync(join(engine.home, "work"))]).toEqual([
+      before,
+      new Set(["GET"]),
+      [],
+    ]);
+    const { id } = await api.review({ kind: "staged" });
+    await expect(api.apply({ review: id })).rejects.toThrow("No plan has passed");
+
+    writeFiles(folder, { "r/main.tf": code("b", 2) });
+    expect(await api.prove({ review: id })).toMatchObject({ passed: true });
+    await api.apply({ review: id });
+    expect(Object.keys(idsOf(backend.state))).toContain("terraform_data.b");
+  });
+
+  test("an object that changes root is refreshed there, which shows that it is not where the code looks", async () => {
+    const file = 'resource "local_file" "f" {\n  filename = "made.txt"\n  content = "x"\n}\n';
+    const { folder, move, prove } = await applied(cli, { "a/main.tf": file, "b/main.tf": dataResources("b") });
+    await move("a", "local_file.f", "b");
+    writeFiles(folder, { "a/main.tf": "", "b/main.tf": dataResources("b") + file });
+    expect((await prove()).states.flatMap(({ caused }) => listed(caused))).toEqual(["create local_file.f"]);
+    writeFiles(folder, { "b/made.txt": "x" });
+    expect(await prove()).toMatchObject({ passed: true });
+  });
+
+  test("moves are suggested where exactly one creation agrees, within and across roots", async () => {
+    const twins = (prefix) => [1, 2].map((n) => data(`${prefix}${n}`, '"twin"')).join("");
+    const { folder, engine, api } = await applied(cli, {
+      "a/main.tf": data("old", '"one"') + data("leaves", '"two"') + twins("t"),
+      "b/main.tf": "",
+    });
+    writeFiles(folder, { "a/main.tf": data("new", '"one"') + twins("u"), "b/main.tf": data("arrives", '"two"') });
+    const [a, b] = [await engine.id("a / default"), await engine.id("b / default")];
+    const pairings = await api.suggestMoves({ states: [a, b] });
+    expect(pairings.map(({ address, suggested }) => [address, suggested?.state, suggested?.address]).sort()).toEqual([
+      ["terraform_data.leaves", b, "terraform_data.arrives"],
+      ["terraform_data.old", a, "terraform_data.new"],
+      ["terraform_data.t1", undefined, undefined],
+      ["terraform_data.t2", undefined, undefined],
+    ]);
+    expect(pairings.find(({ suggested }) => suggested).suggested.reason).toBe("1 attribute agrees: input");
+    expect(pairings.find(({ suggested }) => !suggested).candidates.map(({ address }) => address)).toEqual([
+      "terraform_data.u1",
+      "terraform_data.u2",
+    ]);
+  });
+
+  test("an import is staged through the mirror, and says where else the object is tracked", async () => {
+    const uuid = (name) => `resource "random_uuid" "${name}" {}\n`;
+    const { folder, engine, api } = await applied(cli, { "a/main.tf": uuid("a"), "b/main.tf": uuid("b") });
+    writeFiles(folder, { "b/main.tf": uuid("b") + uuid("c") });
+    const [state, before] = [await engine.id("b / default"), contentsOf(folder)];
+    const id = idsOf(read(folder, "a/terraform.tfstate"))["random_uuid.a"];
+    await expect(api.stageImport({ state, address: "random_uuid.none", id })).rejects.toThrow(
+      /does not exist in the configuration/,
+    );
+    expect(await api.stageImport({ state, address: "random_uuid.c", id })).toMatchObject({
+      alsoIn: ["a / default, as random_uuid.a"],
+    });
+    expect(contentsOf(folder)).toEqual(before);
+    await engine.apply();
+    await expectCleanPlan(cli, join(folder, "b"));
+  });
+});
+
+test("a named workspace plans as itself; a taint is intended; secrets stay out of the plan's diffs", async () => {
+  const code = `variable "pw" {\n  default = "planted-secret"\n  sensitive = true\n}\n${data("a", '"${terraform.workspace} ${var.pw}"')}${data("b", "terraform.workspace")}`;
+  const folder = scratch({ "r/main.tf": code });
+  await runCli("terraform", join(folder, "r"), "workspace", "new", "blue");
+  await initAndApply("terraform", join(folder, "r"));
+  const engine = await startTrusted(folder, "terraform");
+  await engine.api.stageTaint({ state: await engine.id("r / blue"), targets: [at("terraform_data.a")], tainted: true });
+  const proof = await engine.api.prove({ review: (await engine.api.review({ kind: "staged" })).id });
+  expect(proof).toMatchObject({ passed: true, states: [{ intended: [{ address: "terraform_data.a" }], pending: [] }] });
+  expect((await engine.api.itemDiff({ listing: proof.id, item: 0 })).right).toContain("known after apply");
+  expect(JSON.stringify(engine.sent)).not.toContain("planted-secret");
+});
+
+test("failures are classified, and a root's command, environment and var files mend them", async () => {
+  const { folder, api, move, prove } = await applied("terraform", { "r/main.tf": dataResources("a") });
+  const root = join(folder, "r");
+  await move("r", "terraform_data.a", "r", "terraform_data.b");
+  const failureWith = async (code, settings = {}) => {
+    writeFiles(root, { "main.tf": dataResources("b") + code });
+    await api.configureRoot({ root, settings: { cli: "terraform", ...settings } });
+    return (await prove()).states[0].failure?.code;
+  };
+  const variable = 'variable "v" {}\n';
+  writeFiles(root, { "x.vars": 'v = "1"', "m/main.tf": "" });
+  expect(await failureWith(variable)).toBe("variable-missing");
+  expect(await failureWith(variable, { varFiles: ["x.vars"] })).toBeUndefined();
+  expect(await failureWith(variable, { env: { TF_VAR_v: "1" } })).toBeUndefined();
+  expect(await failureWith(variable, { command: "env 'TF_VAR_v=a b' tofu" })).toBeUndefined();
+  expect((await api.overview()).projects[0].roots[0].cli).toMatch(/^OpenTofu/);
+  expect(await failureWith(variable, { env: { TFMIGRATE_EXEC_PATH: "env TF_VAR_v=1 terraform" } })).toBeUndefined();
+  expect(await failureWith('terraform {\n  required_version = "< 0.1"\n}\n')).toBe("version-mismatch");
+  expect(await failureWith('module "m" {\n  source = "./m"\n}\n')).toBe("init-required");
+  await api.configureRoot({ root, settings: { command: "no-such-wrapper terraform" } });
+  expect(await api.review({ kind: "staged" })).toMatchObject({ needsProof: false });
+});
+
+test("replacing a legacy provider address plans clean, although the state as it is cannot be planned", async () => {
+  const { folder, engine, api, prove } = await applied("terraform", {
+    "r/main.tf": 'resource "null_resource" "a" {}\n',
+  });
+  writeFiles(folder, {
+    "r/terraform.tfstate": read(folder, "r/terraform.tfstate").replace("hashicorp/null", "-/null"),
+  });
+  const state = await engine.id("r / default");
+  await api.load({ state, again: true });
+  await api.stageProvider({ state, from: "registry.terraform.io/-/null", to: "hashicorp/null" });
+  expect(await prove()).toMatchObject({ passed: true });
+});
+
+test("targets are initialised apart from the user's own data folder, and each is its own state", async ({
+  onTestFinished,
+}) => {
+  const [prod, dev] = await Promise.all([startHttpBackend(), startHttpBackend()]);
+  onTestFinished(() => Promise.all([prod.close(), dev.close()]));
+  const settingsOf = ({ block }) =>
+    block
+      .split("\n")
+      .filter((line) => line.includes(" = "))
+      .join("\n");
+  const files = {
+    "r/main.tf": `terraform {\n  backend "http" {}\n}\n${dataResources("a")}`,
+    "r/prod.hcl": settingsOf(prod),
+    "r/dev.hcl": settingsOf(dev),
+  };
+  const folder = scratch(files);
+  const targets = ["prod", "dev"].map((name) => ({ name, backendConfig: [`${name}.hcl`], varFiles: [] }));
+  const engine = await startTrusted(folder, "terraform", { targets });
+  for (const { key, failure } of (await engine.api.overview()).projects[0].roots.slice(1)) {
+    expect(failure.code).toBe("init-required");
+    await engine.api.initRoot({ root: key });
+  }
+  await engine.apply({ kind: "initialise", state: await engine.id("r (prod) / default") });
+  expect((await engine.view("r (dev) / default")).location).toMatch(/^http:\/\/127/);
+  expect([prod.state !== "", dev.state, contentsOf(folder)]).toEqual([true, "", files]);
+});
+
+test("our init never migrates a state", async ({ onTestFinished }) => {
+  const backend = await startHttpBackend();
+  onTestFinished(() => backend.close());
+  const { folder, api } = await applied(
+    "terraform",
+    { "r/main.tf": dataResources("a") },
+    { env: { TF_CLI_ARGS_init: "-force-copy" } },
+  );
+  writeFiles(folder, { "r/main.tf": backend.block + dataResources("a") });
+  await api.rescan();
+  await expect(api.initRoot({ root: join(folder, "r") })).rejects.toThrow();
+  expect([backend.state, Object.keys(idsOf(read(folder, "r/terraform.tfstate")))]).toEqual(["", ["terraform_data.a"]]);
+});
+
+test("a work folder left by a crash is removed at the next start, and one in use is not", async () => {
+  const home = scratch();
+  const inUse = await createWorkFolder(home);
+  mkdirSync(join(home, "work/crashed"));
+  writeFiles(home, { "work/crashed/lock": "", "work/crashed/state": "plain" });
+  await startEngine([], home);
+  expect(readdirSync(join(home, "work")).map((name) => join(home, "work", name))).toEqual([inUse.path]);
+  await inUse.remove();
+});

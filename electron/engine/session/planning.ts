@@ -1,0 +1,63 @@
+// The work that the window has started in mirrors. Starting more, or closing its dialog, stops what is under way.
+
+import type { Review } from "../../../shared/api/review.ts";
+import type { Plan } from "../../../shared/changes/plan.ts";
+import { toFailure } from "../../../shared/failure.ts";
+import { getOrCreate } from "../../../shared/memo.ts";
+import { withoutKeys } from "../../../shared/state/address.ts";
+import { missingProviders } from "../../../shared/view/code.ts";
+import { declaresAnything } from "../project/code.ts";
+import type { MirrorOptions } from "../proof/mirror.ts";
+import { isSample } from "../sample/create.ts";
+import { findCli } from "../terraform/find-cli.ts";
+import { refreshCode } from "./roots.ts";
+import { labelIn, type Session } from "./session.ts";
+
+export function startPlanning(session: Session): MirrorOptions {
+  session.planning?.abort();
+  session.planning = new AbortController();
+  return { home: session.vault.home, signal: session.planning.signal };
+}
+
+/** What the roots' code says about a plan, and whether there is a CLI and code to prove it with. */
+export async function consultCode(
+  session: Session,
+  { documents, effects }: Plan,
+): Promise<Pick<Review, "needsProof" | "movedCode" | "notices">> {
+  const slots = [...documents.keys()].flatMap((id) => session.slots.get(id) ?? []);
+  await Promise.all([...new Set(slots.flatMap(({ root }) => root ?? []))].map((entry) => refreshCode(session, entry)));
+  const codeOf = (state: string) => session.slots.get(state)?.root?.code?.value;
+
+  const hasCli = await Promise.all(
+    slots.map(
+      ({ site }) => site && findCli(site.root).then(Boolean, (error) => toFailure(error).code !== "cli-missing"),
+    ),
+  );
+  // Code that cannot be parsed is still code, and its plan will say what is wrong.
+  const hasCode = slots.some(({ root, store }) => root && (!codeOf(store.id) || declaresAnything(codeOf(store.id))));
+  const isReal = !slots.some(({ project }) => isSample(session.vault.home, project));
+
+  const blocks = new Map<string, Set<string>>();
+  for (const { before, after } of effects) {
+    const isAcrossRoots =
+      before &&
+      after &&
+      session.slots.get(before.state)?.root?.setup.path !== session.slots.get(after.state)?.root?.setup.path;
+    const block = isAcrossRoots && codeOf(before.state)?.resources.get(withoutKeys(before.resource.address));
+    if (block && !codeOf(after.state)?.resources.has(withoutKeys(after.resource.address)))
+      getOrCreate(blocks, after.state, () => new Set()).add(block.text);
+  }
+  const notices = slots.flatMap(({ store: { id }, label }) => {
+    const code = codeOf(id);
+    return code && hasCode
+      ? missingProviders(code, id, effects).map(
+          (provider) => `The code of ${label} has no configuration for the provider ${provider}.`,
+        )
+      : [];
+  });
+  const movedCode = [...blocks].map(([state, texts]) => ({
+    label: labelIn(session)(state),
+    text: `${[...texts].join("\n\n")}\n`,
+  }));
+  return { needsProof: hasCli.includes(true) && hasCode && isReal, movedCode, notices };
+}

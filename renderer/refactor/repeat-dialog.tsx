@@ -1,0 +1,48 @@
+import { useState } from "react";
+import { plural } from "../../shared/words.ts";
+import { engine } from "../engine/connection.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { FormDialog } from "../ui/dialog.tsx";
+import { toast } from "../ui/toasts.tsx";
+
+export function RepeatDialog() {
+  const { value: offered } = useQuery("otherWorkspaces", undefined);
+  const [workspaces, setWorkspaces] = useState<string[]>([]);
+
+  async function repeat(): Promise<void> {
+    const { skipped } = await engine.repeatChanges({ workspaces });
+    if (skipped.length > 0)
+      toast(
+        skipped.slice(0, 3).join("\n") +
+          (skipped.length > 3 ? `\nAnd ${plural(skipped.length - 3, "more", "more")}.` : ""),
+        "warn",
+      );
+  }
+
+  return (
+    <FormDialog
+      title="Repeat the staged changes in other workspaces"
+      action="Stage them"
+      disabled={workspaces.length === 0}
+      onSubmit={repeat}
+    >
+      {offered?.length === 0 && (
+        <p className="dim">
+          The roots in this changeset have no other workspace in common, or it already covers two workspaces of one
+          root.
+        </p>
+      )}
+      {offered?.map((name) => (
+        <label key={name} className="line">
+          <input
+            type="checkbox"
+            onChange={({ target }) =>
+              setWorkspaces(target.checked ? [...workspaces, name] : workspaces.filter((other) => other !== name))
+            }
+          />
+          {name}
+        </label>
+      ))}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,114 @@
+import { CircleCheck, CircleX } from "lucide-react";
+import { useEffect, useMemo, useState } from "react";
+import type { Proof, StateProof } from "../../shared/api/plans.ts";
+import type { Review } from "../../shared/api/review.ts";
+import type { Failure } from "../../shared/failure.ts";
+import { plural } from "../../shared/words.ts";
+import { engine } from "../engine/connection.ts";
+import { stateView } from "../engine/store.ts";
+import { useQuery } from "../engine/use-query.ts";
+import { Remedy } from "../roots/remedy.tsx";
+import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
+import { DiffBrowser, type Section } from "./diff-browser.tsx";
+
+export interface ProofStatus {
+  /** Absent while the plans run. */
+  proof?: Proof;
+  failure?: Failure;
+  again(): void;
+}
+
+/** `undefined` where the review has nothing to plan with. */
+export function useProof(review: Review | undefined): ProofStatus | undefined {
+  const [round, setRound] = useState(0);
+  const isWanted =
+    review?.needsProof && review.states.length > 0 && review.faults.length + review.troubles.length === 0;
+  const { value, failure, pending } = useQuery("prove", isWanted ? { review: review.id } : null, String(round));
+  useEffect(() => () => void engine.stopPlanning().catch(() => {}), []);
+  return isWanted ? { ...(pending ? {} : { proof: value, failure }), again: () => setRound(round + 1) } : undefined;
+}
+
+const count = (states: readonly StateProof[], group: "caused" | "pending"): number =>
+  states.flatMap((state) => state[group]).length;
+
+function summaryOf({ passed, states }: Proof): string {
+  const pending =
+    count(states, "pending") > 0
+      ? ` ${plural(count(states, "pending"), "other change was", "other changes were")} pending already.`
+      : "";
+  if (passed) return `The plan passes: these changes make a run do nothing unasked.${pending}`;
+  const caused = states.flatMap((state) => state.caused);
+  const byKind = (["destroy", "replace", "update", "create", "forget"] as const).flatMap((kind) => {
+    const some = caused.filter((item) => item.kind === kind).length;
+    return some > 0 ? [`${kind} ${some}`] : [];
+  });
+  return caused.length > 0
+    ? `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}. Move the code to match, then plan again.`
+    : "The plan could not be made.";
+}
+
+export function ProofBanner({ status: { proof, failure, again } }: { status: ProofStatus }) {
+  if (failure)
+    return (
+      <Banner tone="bad" text={failureText(failure)}>
+        <Button onClick={again}>Plan again</Button>
+      </Banner>
+    );
+  const failures = proof?.states.filter((state) => state.failure) ?? [];
+  // Roots of one project that all wait for trust need one button between them.
+  const distinct = failures.filter(
+    ({ failure }, at) =>
+      failure?.code !== "untrusted" || failures.findIndex((other) => other.failure?.code === "untrusted") === at,
+  );
+  return (
+    <>
+      <div className={`banner line ${!proof ? "" : proof.passed ? "good" : "bad"}`} role="status" aria-label="Plan">
+        {!proof ? <Spinner /> : proof.passed ? <CircleCheck /> : <CircleX />}
+        <span className="fill prose">
+          {proof ? summaryOf(proof) : "Planning each root against its new state, in a private copy…"}
+        </span>
+        {proof && <Button onClick={again}>Plan again</Button>}
+      </div>
+      {distinct.map(
+        ({ state, label, failure }) =>
+          failure && (
+            <Banner key={state} text={`${failure.code === "untrusted" ? "" : `${label}: `}${failureText(failure)}`}>
+              <Remedy failure={failure} place={stateView(state)} retry={again} />
+            </Banner>
+          ),
+      )}
+    </>
+  );
+}
+
+const GROUPS = [
+  ["caused", "caused by these changes"],
+  ["intended", "as you asked"],
+  ["pending", "pending already"],
+  ["outputs", "outputs only"],
+] as const;
+
+export const plannedCount = (proof: Proof): number =>
+  proof.states.flatMap((state) => GROUPS.flatMap(([group]) => state[group])).length;
+
+export function PlannedChanges({ proof }: { proof: Proof }) {
+  const sections = useMemo(
+    () =>
+      GROUPS.flatMap(([group, title]) =>
+        proof.states
+          .filter((state) => state[group].length > 0)
+          .map(
+            (state): Section => ({
+              items: state[group],
+              headings: [
+                <span key="" className="clip">
+                  <strong>{state.label}</strong> <span className={group === "caused" ? "bad" : "dim"}>{title}</span>
+                </span>,
+              ],
+            }),
+          ),
+      ),
+    [proof],
+  );
+  return <DiffBrowser key={proof.id} label="Planned changes" listing={proof.id} sections={sections} />;
+}

@@ -1,0 +1,71 @@
+import type { StateId } from "../changes/change.ts";
+import type { Failure } from "../failure.ts";
+import type { Target } from "../state/target.ts";
+import type { DiffItem } from "./review.ts";
+
+export interface StateProof {
+  state: StateId;
+  label: string;
+  /** Why it could not be planned. */
+  failure?: Failure;
+  caused: DiffItem[];
+  /** Replacements of what the changeset taints. */
+  intended: DiffItem[];
+  pending: DiffItem[];
+  outputs: DiffItem[];
+}
+
+export interface Proof {
+  /** The listing that its items belong to. */
+  id: string;
+  passed: boolean;
+  states: StateProof[];
+}
+
+export interface Arrival {
+  state: StateId;
+  address: string;
+  reason: string;
+}
+
+/** An object that a plan would destroy, with the creations that it might really be. */
+export interface Pairing {
+  state: StateId;
+  address: string;
+  target: Target;
+  /** Set only where exactly one creation agrees with it, and with nothing else. */
+  suggested?: Arrival;
+  candidates: Arrival[];
+}
+
+export type Operation = "init" | "providers" | "plan" | "refresh" | "destroy" | "apply";
+
+export interface RunView {
+  operation: Operation;
+  status: "running" | "stopping" | "done" | "failed";
+  output: string;
+  failure?: Failure;
+  progress?: { done: number; total: number };
+  /** A plan that can be applied. */
+  plan?: { id: string; items: DiffItem[]; mustType?: string };
+}
+
+export interface Graph {
+  nodes: { id: string; label: string; detail: string; target?: Target; focus?: boolean }[];
+  /** From a dependant to what it depends on. */
+  edges: [from: string, to: string][];
+  omitted: number;
+}
+
+export interface Exported {
+  files: { name: string; about: string; text: string }[];
+  /** What the format cannot express, and what to check. */
+  caveats: string[];
+}
+
+export interface CodeBlock {
+  /** Relative to the root. */
+  file: string;
+  line: number;
+  text: string;
+}

@@ -1,0 +1,52 @@
+// Tells what a changeset makes a run do from what the run would have done anyway.
+import type { StateId } from "../changes/change.ts";
+import type { Effect } from "../changes/outcome.ts";
+import { addressOfObject } from "../reconcile/tracks.ts";
+import { formatInstance } from "../state/address.ts";
+import { providerOf, sameProvider } from "../state/content.ts";
+import type { PlannedChange } from "./read-plan.ts";
+
+export interface Blame {
+  caused: PlannedChange[];
+  intended: PlannedChange[];
+  pending: PlannedChange[];
+}
+
+const gist = (state: StateId, address: string, { action, values }: PlannedChange): string =>
+  JSON.stringify([state, address, action, values.after]);
+
+/** `baselines` are the plans for the states as they are, where those could be made. */
+export function blame(
+  state: StateId,
+  planned: readonly PlannedChange[],
+  baselines: ReadonlyMap<StateId, readonly PlannedChange[]>,
+  effects: readonly Effect[],
+): Blame {
+  const anyway = new Set(
+    [...baselines].flatMap(([id, changes]) => changes.map((change) => gist(id, change.address, change))),
+  );
+  const touched = new Map(
+    effects.flatMap((effect) => (effect.after?.state === state ? [[addressOfObject(effect.after), effect]] : [])),
+  );
+  const result: Blame = { caused: [], intended: [], pending: [] };
+  for (const change of planned) {
+    const { kind, before, after } = touched.get(change.address) ?? {};
+    const wasPlanned = anyway.has(
+      before ? gist(before.state, addressOfObject(before), change) : gist(state, change.address, change),
+    );
+    // Nobody moves an object in order to have it destroyed, even if it was doomed where it was.
+    const isMisplaced = kind === "moved" && change.action === "destroy" && !change.target.deposed;
+    if (change.action === "replace" && after?.instance.tainted && before?.instance.tainted === false)
+      result.intended.push(change);
+    else result[wasPlanned && !isMisplaced ? "pending" : "caused"].push(change);
+  }
+  return result;
+}
+
+/** Without a refresh, an object moved into the wrong account plans clean. */
+export const addressesToRefresh = (state: StateId, effects: readonly Effect[]): string[] =>
+  effects.flatMap(({ before, after }) => {
+    if (!before || after?.state !== state || after.resource.mode === "data" || after.instance.deposed) return [];
+    const isRehomed = before.state !== state || !sameProvider(providerOf(before), providerOf(after));
+    return isRehomed ? [formatInstance({ ...after.resource, key: after.instance.key })] : [];
+  });

@@ -1,0 +1,35 @@
+import type { DiffItem } from "../api/review.ts";
+import type { StateId } from "../changes/change.ts";
+import type { Difference } from "../view/differences.ts";
+import type { PlanAction, PlannedChange, RunPlan } from "./read-plan.ts";
+
+const MEANINGS: Record<PlanAction, string> = {
+  create: "a run would create it",
+  update: "a run would change it in place",
+  replace: "a run would destroy it and create it anew",
+  destroy: "a run would destroy it",
+  forget: "a run would stop tracking it",
+};
+
+/** Each of these adds to `differences`, which the items then point into. */
+export const plannedItems = (
+  state: StateId,
+  changes: readonly PlannedChange[],
+  differences: Difference[],
+): DiffItem[] =>
+  changes.map(({ action, address, before, after }) => {
+    const effect = { kind: "changed", before: before && { state, ...before }, after: after && { state, ...after } };
+    return { item: differences.push(effect as Difference) - 1, kind: action, address, note: MEANINGS[action] };
+  });
+
+export const outputItems = (
+  state: StateId,
+  { outputs, before, after }: RunPlan,
+  differences: Difference[],
+): DiffItem[] =>
+  outputs.map((name) => ({
+    item: differences.push({ state, name, before: before.outputs.get(name), after: after.outputs.get(name) }) - 1,
+    kind: "update",
+    address: `output.${name}`,
+    note: "only an output changes",
+  }));
