@@ -33,12 +33,6 @@ for (const cli of CLIS) {
     await w.review();
     const plan = w.dialog.getByRole("status", { name: "Plan" });
     await w.button("Trust this folder").click();
-    // Nothing says yet which CLI the two new roots use.
-    for (const left of [2, 1]) {
-      const choices = w.button(cli === "tofu" ? "OpenTofu" : "Terraform");
-      await expect(choices).toHaveCount(left, { timeout: 30_000 });
-      await choices.first().click();
-    }
     await expect(plan).toContainText("the next run would destroy 4, create 4", { timeout: 30_000 });
     await expect(w.button("Apply", w.dialog)).toBeDisabled();
     await w.dialog

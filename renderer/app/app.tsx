@@ -71,7 +71,12 @@ function Workbench() {
   return (
     <>
       <Group className="fill">
-        <Panel defaultSize={236} minSize={170} maxSize={420} groupResizeBehavior="preserve-pixel-size">
+        <Panel
+          defaultSize={innerWidth > 1300 ? 236 : 200}
+          minSize={170}
+          maxSize={420}
+          groupResizeBehavior="preserve-pixel-size"
+        >
           <Sidebar />
         </Panel>
         <Separator className="divider" />

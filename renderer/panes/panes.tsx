@@ -9,12 +9,12 @@ export function Panes() {
   const count = usePanes(({ panes }) => panes.length);
   return (
     <Group className="fill">
-      <Panel minSize={440}>
+      <Panel minSize={400}>
         <Group>
           {[0, 1].slice(0, count).map((index) => (
             <Fragment key={index}>
               {index > 0 && <Separator className="divider" />}
-              <Panel id={`pane-${index}`} minSize={220}>
+              <Panel id={`pane-${index}`} minSize={200}>
                 <StatePane index={index} />
               </Panel>
             </Fragment>
@@ -22,7 +22,7 @@ export function Panes() {
         </Group>
       </Panel>
       <Separator className="divider" />
-      <Panel defaultSize="30%" minSize={280}>
+      <Panel defaultSize="30%" minSize={330}>
         <Inspector />
       </Panel>
     </Group>

@@ -168,7 +168,9 @@ function ReviewDialog({ subject }: { subject: Subject }) {
             Cancel
           </Button>
           <Button look={review.mustType === undefined ? "primary" : "danger"} type="submit" disabled={!isReady}>
-            {review.states.length > 0 || subject.kind !== "staged" ? review.action : "Clear the staged changes"}
+            {review.states.length + review.troubles.length > 0 || subject.kind !== "staged"
+              ? review.action
+              : "Clear the staged changes"}
           </Button>
         </div>
       </form>

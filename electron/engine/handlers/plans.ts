@@ -30,7 +30,10 @@ export const planHandlers = {
   stopPlanning: (session) => session.planning?.abort(),
 
   async suggestMoves(session, { states }) {
-    const options = startPlanning(session);
+    const options = {
+      ...startPlanning(session),
+      neighbours: states.flatMap((id) => slotOf(session, id).site?.root ?? []),
+    };
     const plans = states.map(async (id) => {
       const { site, label } = await freshState(session, id);
       const planning = withMirror(

@@ -30,8 +30,11 @@ async function rescan(session: Session): Promise<void> {
 
 /** After trust, a choice of CLI or an init, what failed for want of it is read again when it is next shown. */
 async function tryAgain(session: Session): Promise<void> {
-  for (const slot of session.slots.values()) if (slot.store.remote) slot.failure = undefined;
   await rescan(session);
+  const waiting = [...session.slots.values()].filter(({ store, reading }) => store.remote && !reading);
+  await Promise.all(waiting.map(({ loading }) => loading));
+  for (const slot of waiting) slot.failure = undefined;
+  session.changed();
 }
 
 export const projectHandlers = {

@@ -25,7 +25,7 @@ export async function openWorkspace(vault: Vault, given: string, { workspace, cl
   }
   const settings = (await readSettings(vault.home)).roots[path];
   const root = await readRoot(setupsOf(vault.home, path, { ...settings, cli: cli ?? settings?.cli })[0]);
-  const site: Site = { root, workspace: workspace ?? root.selected, cli: () => cliForRoot(root) };
+  const site: Site = { root, workspace: workspace ?? root.selected, cli: (otherwise) => cliForRoot(root, otherwise) };
   const name = site.workspace;
   checkWorkspaceName(name);
   const known = name === DEFAULT_WORKSPACE ? [name] : await listWorkspaces(root, site.cli);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { CliKind } from "../../../shared/api/overview.ts";
 import { fail } from "../../../shared/failure.ts";
 import { cliBackendStore } from "../stores/cli-backend.ts";
 import { fetchHttpState } from "../stores/http-stored.ts";
@@ -15,7 +16,7 @@ export interface Site {
   root: Root;
   workspace: string;
   /** Fails while the root is untrusted, or its CLI is unclear or missing. */
-  cli(): Promise<Cli>;
+  cli(otherwise?: CliKind): Promise<Cli>;
 }
 
 export const backendPrefix = (root: string): string => `backend:${root}#`;
@@ -39,7 +40,7 @@ export async function storeAt({ root, workspace, cli }: Site): Promise<Store> {
     id: `${backendPrefix(root.path)}${fingerprint}#${workspace}`,
     root: root.path,
     workspace,
-    cli: () => expectSameBackend(root).then(cli),
+    cli: () => expectSameBackend(root).then(() => cli()),
     location: workspace === DEFAULT_WORKSPACE ? text : `${text}, workspace ${workspace}`,
     fetchStored: type === "http" ? (signal) => fetchHttpState(config, environmentOf(root), signal) : undefined,
   });

@@ -59,7 +59,8 @@ export async function withMirror<T>(
   work: (mirror: Mirror) => Promise<T>,
 ): Promise<T> {
   const { home, neighbours = [], signal } = options;
-  const cli = await findCli();
+  // A mirror writes nothing, so a new root may be planned with the CLI of the one that it is split from.
+  const cli = await findCli(neighbours.find(({ uses }) => uses)?.uses);
   const version = await versionOf(cli, root.path);
   expectSupport(version, "saved plans as JSON");
 

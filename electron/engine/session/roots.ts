@@ -1,4 +1,5 @@
 // Keeps a root's entry and its workspaces' slots in step with the disk and the backend.
+import type { CliKind } from "../../../shared/api/overview.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { isInside } from "../files.ts";
@@ -25,12 +26,14 @@ function expectTrusted(session: Session, { path }: Root): void {
 }
 
 /** The only way to a CLI that will run in the user's folder. */
-export const cliOf = (session: Session, entry: RootEntry, root: Root) => async (): Promise<Cli> => {
-  expectTrusted(session, root);
-  const cli = await cliForRoot(root);
-  entry.cli = (await versionOf(cli, root.path)).name;
-  return cli;
-};
+export const cliOf =
+  (session: Session, entry: RootEntry, root: Root) =>
+  async (otherwise?: CliKind): Promise<Cli> => {
+    expectTrusted(session, root);
+    const cli = await cliForRoot(root, otherwise);
+    entry.cli = (await versionOf(cli, root.path)).name;
+    return cli;
+  };
 
 export function putSlot({ slots }: Session, slot: Omit<Slot, "readAt">): StateId {
   const { id } = slot.store;

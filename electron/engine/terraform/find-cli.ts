@@ -26,7 +26,7 @@ export function splitCommand(command: string): string[] {
 }
 
 /** A root is read and written by the one CLI that it uses, since each drops some of what the other writes. Runs nothing. */
-export async function findCli(root: Root): Promise<Cli & { isCustom?: boolean }> {
+export async function findCli(root: Root, otherwise?: CliKind): Promise<Cli & { isCustom?: boolean }> {
   const { PATH, TFMIGRATE_EXEC_PATH } = environmentOf(root);
   const [word, ...rest] = splitCommand(root.settings.command || TFMIGRATE_EXEC_PATH || "");
   if (word) {
@@ -41,14 +41,14 @@ export async function findCli(root: Root): Promise<Cli & { isCustom?: boolean }>
       isCustom: true,
     };
   }
-  const [cli, other] = await installed(root.uses, PATH);
+  const [cli, other] = await installed(root.uses ?? otherwise, PATH);
   if (other) fail("cli-unclear", "Both terraform and tofu are installed, and nothing in this root says which it uses.");
   return { ...cli, env: root.env };
 }
 
 /** Only asking a wrapper tells which CLI it runs. */
-export async function cliForRoot(root: Root): Promise<Cli> {
-  const cli = await findCli(root);
+export async function cliForRoot(root: Root, otherwise?: CliKind): Promise<Cli> {
+  const cli = await findCli(root, otherwise);
   return cli.isCustom ? { ...cli, kind: (await versionOf(cli, root.path)).kind } : cli;
 }
 
