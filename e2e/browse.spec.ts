@@ -119,7 +119,7 @@ test("an old format is upgraded on request, and what is no state says why", asyn
   await w.show("newer.tfstate");
   await expect(w.pane("newer.tfstate")).toContainText("format version 5");
   await w.show("record.tfstate");
-  await expect(w.pane("record.tfstate")).toContainText('record of a "s3" backend');
+  await expect(w.pane("record.tfstate")).toContainText("The real one is in that s3 backend");
 });
 
 test("50,000 instances open, scroll and filter while the page holds only the rows in view", async ({ launch }) => {

@@ -3,6 +3,7 @@ import type { Inspection, MovePreview, Relations, Row, SearchResult, ValueView }
 import type { Comparison, EntryView, Life, Listing, TimelineEntry, VersionSummary } from "./api/compare.ts";
 import type { Overview } from "./api/overview.ts";
 import type { Exported, Graph, Pairing, Proof, RunView } from "./api/plans.ts";
+import type { ProblemView } from "./api/problems.ts";
 import type { Requests } from "./api/requests.ts";
 import type { Applied, Progress, Review, TextPair } from "./api/review.ts";
 import type { RootSettings } from "./api/roots.ts";
@@ -54,6 +55,10 @@ interface Results {
   entryJson: string;
   wholeDiff: TextPair;
   archiveLocal: string;
+  problems: { problems: ProblemView[]; total: number };
+  /** How many problems it showed. */
+  explainOutput: number;
+  revealText: { text: string; line: number; basis: string };
   timeline: TimelineEntry[];
   versionSummary: VersionSummary;
   diffVersions: Listing;

@@ -49,6 +49,7 @@ const commands = {
   filter: { menu: "View", label: "Filter resources", key: "CmdOrCtrl+F" },
   togglePane: { menu: "View", label: "Open or close the second pane", key: "CmdOrCtrl+\\" },
   otherPane: { menu: "View", label: "Go to the other pane", key: "F6" },
+  showProblems: { menu: "View", label: "Show problems", key: "CmdOrCtrl+Shift+E" },
   showGraph: { menu: "View", label: "Show the graph", key: "CmdOrCtrl+Shift+G" },
   showRun: { menu: "View", label: "Run Terraform", key: "CmdOrCtrl+Shift+R" },
   showHistory: { menu: "View", label: "Show history", key: "CmdOrCtrl+Shift+H" },

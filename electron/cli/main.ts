@@ -9,6 +9,7 @@ const USAGE = `Usage:
   statecraft [PATH…]                 open folders or state files in the window
   statecraft list STATE              print every instance's address
   statecraft output STATE [NAME…]    print outputs as JSON; sensitive ones only when named
+  statecraft check PATH              find problems in a state file, or in every state under a folder
   statecraft pull ROOT FILE          copy a state to a file, if that loses nothing
   statecraft push ROOT FILE          copy a file to a state, if that loses nothing
   statecraft merge LOCAL REMOTE --out FILE
@@ -20,6 +21,8 @@ STATE is a state file or a root's folder.
 Options:
   --workspace NAME       which workspace of a root; the selected one by default
   --cli terraform|tofu   which CLI reads a remote state, where the root does not say
+  --fix, --json          check: make the repairs that need no decision; print JSON
+  --error FILE           check: also explain what Terraform printed (- for standard input)
   --force                push: overwrite even if that loses something
   --dry-run              migrate: check and plan, but write nothing
   --base FILE            merge: the version from which both sides forked
@@ -32,6 +35,7 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["pull", async () => (await import("./transfer.ts")).pull],
   ["push", async () => (await import("./transfer.ts")).push],
   ["migrate", async () => (await import("./migrate.ts")).migrate],
+  ["check", async () => (await import("./check.ts")).check],
   ["merge", async () => (await import("./transfer.ts")).merge],
 ]);
 
@@ -45,6 +49,9 @@ async function run(): Promise<number> {
       cli: { type: "string" },
       force: { type: "boolean" },
       "dry-run": { type: "boolean" },
+      json: { type: "boolean" },
+      fix: { type: "boolean" },
+      error: { type: "string" },
       base: { type: "string" },
       out: { type: "string" },
       help: { type: "boolean", short: "h" },

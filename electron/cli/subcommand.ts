@@ -4,6 +4,9 @@ import type { Locator } from "../engine/project/open-workspace.ts";
 
 export interface Options extends Locator {
   force?: boolean;
+  json?: boolean;
+  fix?: boolean;
+  error?: string;
   "dry-run"?: boolean;
   base?: string;
   out?: string;

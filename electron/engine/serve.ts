@@ -10,12 +10,14 @@ import { historyHandlers } from "./handlers/history.ts";
 import { inspectHandlers } from "./handlers/inspect.ts";
 import { moveHandlers } from "./handlers/moves.ts";
 import { planHandlers } from "./handlers/plans.ts";
+import { problemHandlers } from "./handlers/problems.ts";
 import { projectHandlers } from "./handlers/projects.ts";
 import { reviewHandlers } from "./handlers/review.ts";
 import { endRuns, runHandlers } from "./handlers/runs.ts";
 import { searchHandlers } from "./handlers/search.ts";
 import { treeHandlers } from "./handlers/tree.ts";
 import { overviewOf } from "./session/overview.ts";
+import { examineSoon } from "./session/problems.ts";
 import type { Session } from "./session/session.ts";
 import { startSession } from "./session/start.ts";
 
@@ -33,6 +35,7 @@ const handlers: Handlers = {
   ...runHandlers,
   ...bulkHandlers,
   ...codeHandlers,
+  ...problemHandlers,
 };
 
 function handle(session: Session, method: Method, request: unknown): unknown {
@@ -51,6 +54,7 @@ export function serve(home: string, environment: Promise<void>, window: WindowEn
   let isDue = false;
   const tellWindow = (session: Session): void => {
     if (isDue) window.overviewChanged(overviewOf(session));
+    if (isDue) void examineSoon(session);
     isDue = false;
   };
   const starting: Promise<Session> = environment.then(() =>

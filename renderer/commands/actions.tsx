@@ -214,6 +214,7 @@ const OFFERS: Record<CommandId, Offer> = {
       focusInPane(otherPane(), ':is([role="tree"], .state-choices button)');
       activate(otherPane());
     }),
+  showProblems: onState(() => showTab("problems")),
   showGraph: onState(() => showTab("graph")),
   showRun: onState(() => showTab("run"), isInRoot),
   showHistory: onState(() => showTab("history")),

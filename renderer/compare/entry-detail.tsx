@@ -56,9 +56,7 @@ async function editResult({ id, address, result, has }: EntryView): Promise<void
 const Caption = ({ title, name }: { title: string; name: string | undefined }) => (
   <span className="stack fill">
     <strong>{title}</strong>
-    <span className="clip dim" title={name}>
-      {name}
-    </span>
+    <span className="prose dim">{name}</span>
   </span>
 );
 

@@ -9,8 +9,12 @@ export function EditDialog({
   title,
   action,
   text,
+  line,
+  hint = "A masked value keeps its secret unless you replace it.",
   onSubmit,
 }: {
+  line?: number;
+  hint?: string;
   title: string;
   action: string;
   text: string;
@@ -22,11 +26,11 @@ export function EditDialog({
       title={title}
       shape="wide"
       action={action}
-      hint="A masked value keeps its secret unless you replace it."
+      hint={hint}
       onSubmit={() => onSubmit(edited)}
       holdsWork={edited !== text}
     >
-      <Json label={title} text={text} onChange={setEdited} />
+      <Json label={title} text={text} line={line} onChange={setEdited} />
     </FormDialog>
   );
 }

@@ -49,11 +49,13 @@ const useDiffEditor = editorPool((host) =>
 export interface JsonProps {
   label: string;
   text: string;
+  /** Where the cursor starts. */
+  line?: number;
   /** Makes it editable. */
   onChange?(text: string): void;
 }
 
-export function JsonEditor({ label, text, onChange }: JsonProps) {
+export function JsonEditor({ label, text, line = 1, onChange }: JsonProps) {
   const { instance, element } = useJsonEditor();
   const report = useRef(onChange);
   report.current = onChange;
@@ -64,13 +66,17 @@ export function JsonEditor({ label, text, onChange }: JsonProps) {
     instance.current?.updateOptions({
       ariaLabel: label,
       readOnly: !isEditable,
+      renderLineHighlight: isEditable ? "all" : "none",
       tabFocusMode: !isEditable,
       lineNumbers: isEditable ? "on" : "off",
     });
     instance.current?.setModel(model);
+    instance.current?.layout();
+    instance.current?.setPosition({ lineNumber: line, column: 1 });
+    instance.current?.revealLineInCenter(line);
     if (isEditable) instance.current?.focus();
     return () => model.dispose();
-  }, [label, text, instance]);
+  }, [label, text, line, instance]);
   return element;
 }
 

@@ -47,8 +47,7 @@ function VersionRow({
     <li className="virtual-row version line" style={style} onContextMenu={(event) => showMenu(event, actions)}>
       <button type="button" className="stack fill" title={title} onClick={previous ? diff(at + 1, at) : diff(at, 0)}>
         <span className="line">
-          <span className="clip fill">{title}</span>
-          {summary?.tally && <TallyText tally={summary.tally} />}
+          <span className="clip">{title}</span>
         </span>
         <span className="line dim">
           <span className="clip">
@@ -64,6 +63,7 @@ function VersionRow({
           Revert
         </button>
       )}
+      {summary?.tally && <TallyText tally={summary.tally} />}
       <IconButton icon={Ellipsis} label="Version actions" onClick={(event) => showMenu(event, actions)} />
     </li>
   );

@@ -1,4 +1,4 @@
-import { Columns2, Ellipsis, FilePlus2, FileWarning, RefreshCw, X } from "lucide-react";
+import { Columns2, Ellipsis, FilePlus2, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { CURRENT_FORMAT } from "../../shared/state/document.ts";
@@ -9,6 +9,7 @@ import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
 import { GraphTab } from "../graph/graph-tab.tsx";
 import { Timeline } from "../history/timeline.tsx";
+import { ProblemsTab } from "../problems/problems-tab.tsx";
 import { openReview } from "../review/review-dialog.tsx";
 import { RunTab } from "../runs/run-tab.tsx";
 import { ResourceTree } from "../tree/resource-tree.tsx";
@@ -33,7 +34,7 @@ function Subtitle({ state: { summary, remote, location } }: { state: StateView }
   );
 }
 
-function Banners({ state }: { state: StateView }) {
+function Banners({ index, pane, state }: { index: number; pane: Pane; state: StateView }) {
   const { id, summary, failure, localSides } = state;
   return (
     <>
@@ -43,6 +44,11 @@ function Banners({ state }: { state: StateView }) {
       {summary?.exists && summary.format < CURRENT_FORMAT && (
         <Banner text={`This state has format ${summary.format}, and is read-only until it is upgraded.`}>
           <Button onClick={() => openReview({ kind: "upgrade", state: id })}>Upgrade…</Button>
+        </Banner>
+      )}
+      {state.damaged && pane.tab !== "problems" && (
+        <Banner tone="bad" text="This file is damaged. This is what could be recovered.">
+          <Button onClick={() => updatePane(index, { tab: "problems" })}>Repair…</Button>
         </Banner>
       )}
       {localSides.map(({ name, path }) => (
@@ -58,16 +64,21 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
   const { id, summary, failure, revision } = state;
   if (!summary)
     return failure && !state.reading ? (
-      <StateFailure state={state} failure={failure} />
+      failure.code === "cli-failed" && state.problems.errors > 0 ? (
+        <ProblemsTab index={index} state={state} />
+      ) : (
+        <StateFailure state={state} failure={failure} />
+      )
     ) : (
       <Loading text={`Reading ${state.label}`} />
     );
-  if (failure && !summary.exists && failure.code === "refused")
-    return <Empty icon={FileWarning} title="Not a state" text={failure.message} />;
+  if (failure && !summary.exists && failure.code === "refused") return <ProblemsTab index={index} state={state} />;
+  const problems = state.problems.errors + state.problems.warnings;
   const tabs = {
     resources: "Resources",
     outputs: summary.outputs > 0 ? `Outputs ${summary.outputs}` : "Outputs",
     graph: "Graph",
+    problems: problems > 0 ? `Problems ${problems}` : "Problems",
     history: "History",
     ...(state.root && { run: "Run" }),
   };
@@ -92,6 +103,7 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
         />
       )}
       {pane.tab === "graph" && <GraphTab index={index} pane={pane} state={state} />}
+      {pane.tab === "problems" && <ProblemsTab key={id} index={index} state={state} />}
       {pane.tab === "run" && <RunTab key={id} state={state} />}
       {pane.tab === "history" && <Timeline key={id} state={state} />}
     </Tabs>
@@ -166,7 +178,7 @@ export function StatePane({ index }: { index: number }) {
           <IconButton icon={Columns2} label="Open a second pane" onClick={() => runCommand("togglePane")} />
         )}
       </header>
-      {state && <Banners state={state} />}
+      {state && <Banners index={index} pane={pane} state={state} />}
       {state ? <Contents index={index} pane={pane} state={state} /> : <StateChooser index={index} />}
     </section>
   );

@@ -4,7 +4,7 @@ import type { Target } from "../../shared/state/target.ts";
 import { engine } from "../engine/connection.ts";
 import { useEngine } from "../engine/store.ts";
 
-export type PaneTab = "resources" | "outputs" | "graph" | "history" | "run";
+export type PaneTab = "resources" | "outputs" | "graph" | "problems" | "history" | "run";
 
 export interface Pane {
   state?: StateId;

@@ -35,7 +35,7 @@ export function DiffBrowser({
   return (
     <div className="two-columns fill">
       <PickList label={label} rows={rows} picked={picked} onPick={setChosen} autoFocus />
-      {item ? <ItemDiff listing={listing} item={item} /> : <Empty text="No instance or output changes." />}
+      {item ? <ItemDiff listing={listing} item={item} /> : <Empty text="No instance or output is changed." />}
     </div>
   );
 }

@@ -18,6 +18,8 @@ const TONES: Record<DiffItem["kind"], Tone> = {
   replace: "bad",
   destroy: "bad",
   forget: "warn",
+  move: "accent",
+  import: "accent",
 };
 
 export const KindPill = ({ kind }: Pick<DiffItem, "kind">) => <Pill tone={TONES[kind]}>{kind}</Pill>;

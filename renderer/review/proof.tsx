@@ -31,10 +31,20 @@ export function useProof(review: Review | undefined): ProofStatus | undefined {
 const count = (states: readonly StateProof[], group: "caused" | "pending"): number =>
   states.flatMap((state) => state[group]).length;
 
-function summaryOf({ passed, states }: Proof): string {
+const doomedIn = ({ states }: Proof): number =>
+  states.flatMap(({ pending }) => pending).filter(({ kind }) => kind === "destroy" || kind === "replace").length;
+
+const toneOf = (proof: Proof): string => (!proof.passed ? "bad" : doomedIn(proof) > 0 ? "warn" : "good");
+
+function summaryOf(proof: Proof): string {
+  const { passed, states, leftBehind } = proof;
+  if (leftBehind.length > 0)
+    return `The plan fails: the next run would destroy ${leftBehind[0]}${leftBehind.length > 1 ? ` and ${leftBehind.length - 1} more` : ""}, and create the same type elsewhere. A move seems to be missing.`;
+  const doomed =
+    doomedIn(proof) > 0 ? `, and would destroy or replace ${plural(doomedIn(proof), "object", "objects")}` : "";
   const pending =
     count(states, "pending") > 0
-      ? ` ${plural(count(states, "pending"), "other change was", "other changes were")} pending already.`
+      ? ` ${plural(count(states, "pending"), "other change was", "other changes were")} pending already${doomed}.`
       : "";
   if (passed) return `The plan passes: these changes make a run do nothing unasked.${pending}`;
   const caused = states.flatMap((state) => state.caused);
@@ -62,7 +72,7 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
   );
   return (
     <>
-      <div className={`banner line ${!proof ? "" : proof.passed ? "good" : "bad"}`} role="status" aria-label="Plan">
+      <div className={`banner line ${proof ? toneOf(proof) : ""}`} role="status" aria-label="Plan">
         {!proof ? <Spinner /> : proof.passed ? <CircleCheck /> : <CircleX />}
         <span className="fill prose">
           {proof ? summaryOf(proof) : "Planning each root against its new state, in a private copy…"}

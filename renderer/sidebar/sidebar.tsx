@@ -3,14 +3,14 @@ import { useRef } from "react";
 import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import type { FailureCode } from "../../shared/failure.ts";
-import { formatCount } from "../../shared/words.ts";
+import { formatCount, plural } from "../../shared/words.ts";
 import { actionsFor } from "../commands/actions.tsx";
 import { closeComparison, openComparison, useCompare } from "../compare/store.ts";
 import { WorkspaceDialog } from "../dialogs/state-dialogs.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
-import { show, showBeside, usePanes } from "../panes/store.ts";
+import { show, showBeside, updatePane, usePanes } from "../panes/store.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { openRootSettings } from "../roots/settings-dialog.tsx";
 import { IconButton, Pill, Spinner, TallyText, type Tone } from "../ui/controls.tsx";
@@ -48,6 +48,18 @@ function Condition({ state }: { state: StateView }) {
   if (failure) {
     const [tone, text] = WAITING_FOR[failure.code] ?? ["bad", "unreadable"];
     return <Pill tone={tone}>{text}</Pill>;
+  }
+  const { errors, warnings } = state.problems;
+  if (errors + warnings > 0) {
+    const open = (): void => {
+      closeComparison();
+      updatePane(show(id), { tab: "problems" });
+    };
+    return (
+      <button type="button" className={`pill ${errors > 0 ? "bad" : "warn"}`} onClick={open}>
+        {state.damaged ? "damaged" : plural(errors + warnings, "problem")}
+      </button>
+    );
   }
   if (staged) return <TallyText tally={staged} />;
   return summary && <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;

@@ -47,6 +47,9 @@ export interface StateView {
   failure?: Failure;
   localSides: LocalSide[];
   staged?: Tally;
+  /** The file cannot be loaded as it is, and what is shown was recovered from it. */
+  damaged: boolean;
+  problems: { errors: number; warnings: number; notes: number };
   /** `version` differs whenever there is more to show. */
   run?: { active: boolean; version: number };
 }

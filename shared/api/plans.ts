@@ -19,6 +19,8 @@ export interface Proof {
   /** The listing that its items belong to. */
   id: string;
   passed: boolean;
+  /** Objects that a run would destroy while creating others of their type. */
+  leftBehind: string[];
   states: StateProof[];
 }
 

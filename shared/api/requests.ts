@@ -42,6 +42,8 @@ const version = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), path }),
   z.object({ kind: z.literal("snapshot"), id: z.string().regex(/^[0-9a-f]{40}$/) }),
   z.object({ kind: z.literal("state"), id: state }),
+  /** The second of two versions that are mixed in a damaged file. */
+  z.object({ kind: z.literal("other-side"), id: state }),
 ]);
 
 const subject = z.discriminatedUnion("kind", [
@@ -131,6 +133,12 @@ export const requests = {
   wholeDiff: nothing,
   decide: z.object({ entries: z.array(text), decision }),
   archiveLocal: nothing,
+
+  problems: z.object({ state }),
+  repair: z.object({ state, title: text, label: text }),
+  explainOutput: z.object({ state, text }),
+  revealText: z.object({ state }),
+  stageText: z.object({ state, text, basis: text }),
 
   timeline: z.object({ state }),
   versionSummary: z.object({ version, previous: version.optional() }),

@@ -18,6 +18,10 @@ export type Action =
   /** Sets or, without JSON, removes one object. Edits, merges and restores all come down to this. */
   | { kind: "put"; target: ObjectTarget; provider: string; json?: string; importId?: string }
   | { kind: "put-output"; name: string; json?: string }
+  | { kind: "set-provider"; target: ResourceTarget; provider: string }
+  | { kind: "clear-checks" }
+  /** Rewrites a file as what was recovered from it or, with `text`, as the user has corrected it. */
+  | { kind: "mend"; serial?: number; lineage?: string; text?: string }
   /** Swaps the whole document, as a push or an upgrade does. It stands alone and is never staged. */
   | { kind: "replace"; document: StateDocument };
 
@@ -35,6 +39,8 @@ export interface Step {
   changes: Change[];
   /** Its changes depend on each other, so dropping only some could lose an object. */
   indivisible?: boolean;
+  /** For the review. */
+  remarks?: string[];
 }
 
 export const statesOf = (changes: readonly Change[]): StateId[] => [

@@ -3,7 +3,7 @@ import { getOrCreate } from "../memo.ts";
 export type Edge = readonly [from: string, to: string];
 
 /** The nodes reachable from `starts` that can reach a cycle. Usually there are none. */
-function tangledNodes(
+export function tangledNodes(
   starts: Iterable<string>,
   edgesFrom: (node: string) => Iterable<string>,
 ): Map<string, Set<string>> {

@@ -38,6 +38,8 @@ export interface Draft {
   created?: Map<string, Set<string>>;
   outputs?: Map<string, Slice>;
   replacement?: StateDocument;
+  /** Set once a repair alters the file without altering any object. */
+  header?: Partial<StateDocument>;
 }
 
 function addUnderModules(index: Map<string, Set<string>>, { module, address }: Resource): void {
@@ -156,5 +158,5 @@ export function finishDraft(draft: Draft): { document: StateDocument; finished: 
   const inBase = resourcesByAddress(base.resources);
   const added = [...byAddress.values()].filter(({ address }) => !inBase.has(address));
   const resources = opened.size === 0 ? base.resources : insertSorted(kept, added, compareInFile);
-  return { document: { ...base, resources, outputs: draft.outputs ?? base.outputs }, finished };
+  return { document: { ...base, ...draft.header, resources, outputs: draft.outputs ?? base.outputs }, finished };
 }

@@ -2,9 +2,11 @@
 import { fail } from "../failure.ts";
 import { ONE_LINE } from "../json/layout.ts";
 import { laidOut } from "../json/slice.ts";
+import { encode } from "../json/text.ts";
 import { formatKey, formatResource } from "../state/address.ts";
 import { parseInstance, withKey, withTaint } from "../state/instance.ts";
 import { formatProvider, parseProvider, withoutProviderKey } from "../state/provider.ts";
+import { readState } from "../state/read.ts";
 import { formatTarget } from "../state/target.ts";
 import type { ChangeOf } from "./change.ts";
 import { createResource, type Draft, headersOf, objectsIn, openResource, resourcesIn, setObjects } from "./draft.ts";
@@ -59,11 +61,26 @@ export function put(draft: Draft, { target, provider, json }: ChangeOf<"put">): 
   const key = formatKey(target.key);
   const objects = resource.objects.get(key) ?? [];
   const replaced = objects.find((object) => object.instance.deposed === target.deposed);
-  const others = objects.filter((object) => object !== replaced);
+  const others = objects.filter((object) => object.instance.deposed !== target.deposed);
   // A newcomer joins the resource's provider; a replacement brings its own.
   if (replaced) resource.header = { ...resource.header, provider: resourceProvider };
   const joined = resource.header.provider === resourceProvider ? {} : { formerProvider: resourceProvider };
   setObjects(draft, resource, key, [...others, { ...replaced, ...joined, instance }]);
+}
+
+export function setProvider(draft: Draft, { target, provider }: ChangeOf<"set-provider">): void {
+  const resource =
+    openResource(draft, formatResource(target)) ?? fail("not-found", `${formatTarget(target)} is not in the state.`);
+  resource.header = { ...resource.header, provider };
+  draft.header ??= {};
+}
+
+export function mend(
+  draft: Draft,
+  { serial = draft.base.serial, lineage = draft.base.lineage, text }: ChangeOf<"mend">,
+): void {
+  if (text !== undefined) draft.replacement = readState(encode(text));
+  else draft.header = { ...draft.header, damage: undefined, serial: serial + 1, lineage };
 }
 
 export function putOutput(draft: Draft, { name, json }: ChangeOf<"put-output">): void {

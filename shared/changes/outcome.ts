@@ -1,16 +1,20 @@
 // What a replay amounts to: the resulting documents, and what became of each object.
+import { skipValue } from "../json/scanner.ts";
 import type { Slice } from "../json/slice.ts";
+import { decode } from "../json/text.ts";
+import { findMember } from "../json/walk.ts";
 import { getOrCreate } from "../memo.ts";
-import { diffObjects, diffOutputs } from "../reconcile/diff.ts";
+import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
 import { areTwoObjects, identityOf, providerOf, sameObject, sameProvider } from "../state/content.ts";
 import { type Instance, resourcesByAddress, type StateDocument } from "../state/document.ts";
+import { objectTarget } from "../state/target.ts";
 import type { StateId } from "./change.ts";
 import { finishDraft, type Located } from "./draft.ts";
 import type { Replay } from "./replay.ts";
 
 export type Effect =
   | { kind: "added"; before?: undefined; after: Located; formerProvider?: string }
-  | { kind: "removed"; before: Located; after?: undefined; formerProvider?: undefined }
+  | { kind: "removed"; before: Located; after?: undefined; formerProvider?: undefined; isRepeat?: boolean }
   | { kind: "changed" | "moved"; before: Located; after: Located; formerProvider?: string };
 
 export interface OutputEffect {
@@ -31,8 +35,16 @@ const samePlace = (a: Located, b: Located): boolean =>
   a.state === b.state && a.resource.address === b.resource.address && a.instance.key === b.instance.key;
 
 /** Dependencies are rewritten only where they differ, which spares comparing what may be most of a state. */
+/** A comparison ignores this, but a repair may change nothing else. */
+function identityVersion({ instance: { source, start } }: Located): string {
+  const at = findMember(source.bytes, start, "identity_schema_version");
+  return at === -1 ? "0" : decode(source.bytes, at, skipValue(source.bytes, at));
+}
+
 const isUnchanged = (before: Located, after: Located): boolean =>
-  !("dependencies" in (after.instance.edits ?? {})) && sameObject(before, after);
+  !("dependencies" in (after.instance.edits ?? {})) &&
+  sameObject(before, after) &&
+  identityVersion(before) === identityVersion(after);
 
 export function effectsOfReplacing(state: StateId, base: StateDocument, replacement: StateDocument): Effect[] {
   return diffObjects(base, replacement).map(({ before, after }): Effect => {
@@ -85,7 +97,7 @@ export function outcomeOf({ drafts }: Replay): Outcome {
     const { document, finished } = finishDraft(draft);
     documents.set(state, document);
     // Resources without instances come and go without any effect on an object.
-    if (document.resources.length !== base.resources.length) altered.add(state);
+    if (draft.header || document.resources.length !== base.resources.length) altered.add(state);
     for (const { resource, objects } of finished) {
       if (objects.length === 0 && resource !== resourcesByAddress(base.resources).get(resource.address))
         altered.add(state);
@@ -105,7 +117,14 @@ export function outcomeOf({ drafts }: Replay): Outcome {
       const resource = resourcesByAddress(base.resources).get(address);
       for (const instance of resource?.instances ?? []) {
         if (resource && !survivors.has(instance))
-          effects.push({ kind: "removed", before: { state, resource, instance } });
+          effects.push({
+            kind: "removed",
+            before: { state, resource, instance },
+            isRepeat: sameObject(
+              { resource, instance },
+              objectFinder(documents.get(state) ?? base)(objectTarget(resource, instance)),
+            ),
+          });
       }
     }
     for (const difference of diffOutputs(base, documents.get(state) ?? base))

@@ -3,7 +3,7 @@ import { getOrCreate } from "../memo.ts";
 import { CURRENT_FORMAT, type StateDocument } from "../state/document.ts";
 import type { Change, StateId } from "./change.ts";
 import type { Draft } from "./draft.ts";
-import { forget, put, putOutput, replaceProvider, taint } from "./edits.ts";
+import { forget, mend, put, putOutput, replaceProvider, setProvider, taint } from "./edits.ts";
 import { move } from "./move.ts";
 import { observe, staleness } from "./seen.ts";
 
@@ -22,6 +22,10 @@ export function draftOf({ drafts, baseOf }: Replay, state: StateId, { kind }: Pi
   const { format } = draft.base;
   if (format < CURRENT_FORMAT && kind !== "replace")
     fail("refused", `A format-${format} state is read-only until it is upgraded.`);
+  const isRepair = kind === "mend" || kind === "replace";
+  if (draft.base.damage && !draft.header && !isRepair)
+    fail("refused", "This file is damaged. Stage its repair first, under Problems.");
+  if (draft.replacement) fail("refused", "Apply the repair of this file first.");
   return draft;
 }
 
@@ -36,6 +40,9 @@ export function perform(replay: Replay, change: Change): void {
   else if (change.kind === "replace-provider") replaceProvider(draft, change);
   else if (change.kind === "put") put(draft, change);
   else if (change.kind === "put-output") putOutput(draft, change);
+  else if (change.kind === "set-provider") setProvider(draft, change);
+  else if (change.kind === "clear-checks") draft.header = { ...draft.header, checksCleared: true };
+  else if (change.kind === "mend") mend(draft, change);
   else draft.replacement = change.document;
 }
 

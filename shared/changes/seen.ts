@@ -22,6 +22,8 @@ export function observe(draft: Draft, change: Change): string[] {
       const output = (draft.outputs ?? draft.base.outputs).get(change.name);
       return output ? [sliceFingerprint(output)] : [];
     }
+    case "mend":
+      return [draft.base.damage ?? `${draft.base.lineage} ${draft.base.serial}`];
     default:
       return [];
   }
@@ -30,8 +32,17 @@ export function observe(draft: Draft, change: Change): string[] {
 /** Why the user must be asked again, if so. */
 export function staleness(draft: Draft, change: Change): string | undefined {
   const { seen } = change;
-  if (!seen || change.kind === "replace" || change.kind === "replace-provider") return undefined;
-  const now = observe(draft, change);
+  const now = seen && observe(draft, change);
+  if (!seen || !now) return undefined;
+  if (change.kind === "mend")
+    return now[0] === seen[0] ? undefined : "The file has changed since you staged its repair.";
+  if (
+    change.kind === "replace" ||
+    change.kind === "replace-provider" ||
+    change.kind === "set-provider" ||
+    change.kind === "clear-checks"
+  )
+    return undefined;
   const name = change.kind === "put-output" ? `output.${change.name}` : formatTarget(change.target);
   if (change.kind === "move" || change.kind === "taint") {
     // These carry whatever the objects now hold. Only one object having taken another's place matters.

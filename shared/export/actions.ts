@@ -18,7 +18,7 @@ const count = (draft: Draft, targets: readonly Target[]): number =>
 
 function wordsFor(draft: Draft, change: Change): Action["words"] | undefined {
   if (change.kind === "replace-provider") return ["replace-provider", change.from, change.to];
-  if (change.kind === "put-output" || change.kind === "replace") return undefined;
+  if (!("target" in change) || change.kind === "set-provider") return undefined;
   const address = formatTarget(change.target);
   if (!isSpellable(address)) return undefined;
   if (change.kind === "put") return change.importId === undefined ? undefined : ["import", address, change.importId];

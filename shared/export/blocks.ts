@@ -18,6 +18,13 @@ const movedBlock = (from: string, to: string): string => `moved {\n  from = ${fr
 
 type Move = Extract<Effect, { kind: "changed" | "moved" }>;
 
+/** What happens to one state. */
+interface Part {
+  moves: Move[];
+  imports: string[];
+  leaving: Located[];
+}
+
 /** As few blocks as say the same: a module or a resource where all of it moved alike. */
 function movedPairs({ changes, stateOf }: ExportInput, state: StateId, moves: readonly Move[]): [string, string][] {
   const destinations = new Map(moves.map(({ before, after }) => [addressOfObject(before), addressOfObject(after)]));
@@ -66,6 +73,9 @@ function importBlock(
     caveats.add(
       "Import IDs marked CHECK are the object's id, but its provider may want another form, or have no import at all.",
     );
+  caveats.add(
+    "An import drops what only the state knows, such as keepers and triggers. Read the plan: it may replace the object.",
+  );
   if (after.instance.tainted) caveats.add(`${address} is tainted, and an import does not carry that.`);
   return [
     `import {\n  to = ${address}\n  id = ${hclString(id ?? "")}${isCertain ? "" : ` # CHECK: ${id ? "may not be the import ID" : "its ID is absent or secret"}`}\n}\n`,
@@ -94,6 +104,23 @@ function removedBlocks(
   });
 }
 
+/** Terraform follows chains of moved blocks and moves nothing onto an occupied address, so none can be reused. */
+function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Part, caveats: Set<string>): string[] {
+  const pairs = movedPairs(input, state, moves);
+  const taken = new Set(pairs.map(([, to]) => to));
+  const vacated = new Set([
+    ...pairs.map(([from]) => from),
+    ...leaving.flatMap((object) => [object.resource.module, object.resource.address, addressOfObject(object)]),
+  ]);
+  return pairs.flatMap(([from, to]) => {
+    if (isSpellable(from) && isSpellable(to) && !taken.has(from) && !vacated.has(to)) return [movedBlock(from, to)];
+    caveats.add(
+      `Left out: moving ${from} to ${to}. Blocks cannot reuse an address in one step, or name an invalid one. Move it in the state before changing its code, or a run destroys it.`,
+    );
+    return [];
+  });
+}
+
 export function exportBlocks(input: ExportInput): Exported {
   const { changes, plan, stateOf } = input;
   const caveats = new Set<string>();
@@ -105,7 +132,7 @@ export function exportBlocks(input: ExportInput): Exported {
   }
   const typedIdOf = ({ instance }: Located): string | undefined => typedIds.get(textOf(instance));
 
-  const byState = new Map<StateId, { moves: Move[]; imports: string[]; leaving: Located[] }>();
+  const byState = new Map<StateId, Part>();
   const partOf = (state: StateId) => getOrCreate(byState, state, () => ({ moves: [], imports: [], leaving: [] }));
   for (const effect of plan.effects) {
     const { kind, before, after } = effect;
@@ -119,39 +146,29 @@ export function exportBlocks(input: ExportInput): Exported {
     }
   }
 
+  // One file for a root, since a run that saw only some of its blocks would destroy the objects of the others.
+  const rank = ({ imports, leaving }: Part): number => (imports.length === 0 ? 2 : leaving.length > 0 ? 1 : 0);
   const files: Exported["files"] = [];
-  const addFile = (state: StateId, stem: string, blocks: string[]): void => {
+  for (const [state, part] of [...byState].sort(([, a], [, b]) => rank(a) - rank(b))) {
     const { label, root } = stateOf(state);
-    if (blocks.length > 0 && root && root.workspace !== "default")
+    const blocks = [
+      ...movedBlocks(input, state, part, caveats),
+      ...part.imports,
+      ...removedBlocks(input, state, part.leaving, caveats),
+    ];
+    if (blocks.length === 0) continue;
+    if (root && root.workspace !== "default")
       caveats.add("Blocks are code, so they act in every workspace of their root, where IDs differ.");
-    if (blocks.length > 0)
-      files.push({
-        name: `${files.length + 1}-${stem}-${fileName(label)}.tf`,
-        about: `Put this in the code of ${label}, and apply.`,
-        text: blocks.join("\n"),
-      });
-  };
-  for (const [state, { moves, imports }] of byState) {
-    const pairs = movedPairs(input, state, moves);
-    const taken = new Set(pairs.map(([, to]) => to));
-    const vacated = new Set(pairs.map(([from]) => from));
-    // Terraform follows chains of moved blocks, so one whose source is another's destination would send both to one place.
-    const possible = pairs.filter(([from, to]) => {
-      const isPossible = isSpellable(from) && isSpellable(to) && !taken.has(from) && !vacated.has(to);
-      if (!isPossible)
-        caveats.add(
-          `Left out: moving ${from} to ${to}. Blocks cannot reuse an address in one step, or name an invalid one.`,
-        );
-      return isPossible;
+    files.push({
+      name: `${files.length + 1}-${fileName(label)}.tf`,
+      about: `Put all of this in the code of ${label}, and apply.`,
+      text: blocks.join("\n"),
     });
-    addFile(state, imports.length > 0 ? "import" : "moved", [
-      ...possible.map(([from, to]) => movedBlock(from, to)),
-      ...imports,
-    ]);
   }
-  for (const [state, { leaving }] of byState) addFile(state, "removed", removedBlocks(input, state, leaving, caveats));
   if (files.length > 1)
-    caveats.add("Apply the files in order: an object must be imported at its destination before its source lets go.");
+    caveats.add(
+      "Apply every file, in order: an object is untracked if its source lets go before its destination imports it.",
+    );
   if (files.length > 0) caveats.add("moved needs Terraform 1.1, import 1.5, and removed 1.7 (OpenTofu 1.10).");
   return { files, caveats: [...caveats] };
 }

@@ -39,8 +39,15 @@ export function isSpellable(address: string): boolean {
 
 export function describeChange(change: Change): string {
   if (change.kind === "replace-provider") return `replacing the provider ${change.from}`;
-  if (change.kind === "put-output" || change.kind === "replace") return "changing outputs";
-  const verbs = { move: "moving", forget: "forgetting", put: "editing", taint: "tainting or untainting" };
+  if (change.kind === "put-output") return "changing outputs";
+  if (!("target" in change)) return "repairing the file";
+  const verbs = {
+    move: "moving",
+    forget: "forgetting",
+    put: "editing",
+    "set-provider": "changing the provider of",
+    taint: "tainting or untainting",
+  };
   return `${verbs[change.kind]} ${formatTarget(change.target)}`;
 }
 

@@ -5,7 +5,7 @@ import { type Action, actionsOf } from "./actions.ts";
 import { type ExportInput, oneLine, shellWord } from "./input.ts";
 
 const OPENING = `#!/bin/sh
-# Run this from the project's folder.
+# Run this from the project's folder, with any environment that the roots need, such as AWS_PROFILE.
 set -eu
 umask 077
 work=$(mktemp -d)

@@ -43,6 +43,15 @@ export function blame(
   return result;
 }
 
+/** With the code edited first, a forgotten move is "pending": a destroy and a create of one type. */
+export function unfinishedMoves(pending: readonly PlannedChange[], effects: readonly Effect[]): string[] {
+  if (!effects.some(({ kind }) => kind === "moved")) return [];
+  const created = new Set(pending.filter(({ action }) => action === "create").map(({ target }) => target.type));
+  return pending
+    .filter(({ action, target }) => action === "destroy" && !target.deposed && created.has(target.type))
+    .map(({ address }) => address);
+}
+
 /** Without a refresh, an object moved into the wrong account plans clean. */
 export const addressesToRefresh = (state: StateId, effects: readonly Effect[]): string[] =>
   effects.flatMap(({ before, after }) => {

@@ -9,6 +9,13 @@ const MEANINGS: Record<PlanAction, string> = {
   replace: "a run would destroy it and create it anew",
   destroy: "a run would destroy it",
   forget: "a run would stop tracking it",
+  move: "a moved block brings it here",
+  import: "an import block adopts it",
+};
+
+const DRIFTS: Partial<Record<PlanAction, string>> = {
+  update: "it was changed outside Terraform",
+  destroy: "it is gone already, and the state would drop it",
 };
 
 /** Each of these adds to `differences`, which the items then point into. */
@@ -16,10 +23,16 @@ export const plannedItems = (
   state: StateId,
   changes: readonly PlannedChange[],
   differences: Difference[],
+  isDrift = false,
 ): DiffItem[] =>
   changes.map(({ action, address, before, after }) => {
     const effect = { kind: "changed", before: before && { state, ...before }, after: after && { state, ...after } };
-    return { item: differences.push(effect as Difference) - 1, kind: action, address, note: MEANINGS[action] };
+    return {
+      item: differences.push(effect as Difference) - 1,
+      kind: action,
+      address,
+      note: (isDrift && DRIFTS[action]) || MEANINGS[action],
+    };
   });
 
 export const outputItems = (

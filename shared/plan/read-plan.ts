@@ -9,12 +9,13 @@ import type { StateDocument } from "../state/document.ts";
 import { readState } from "../state/read.ts";
 import { formatTarget, type ObjectTarget } from "../state/target.ts";
 
-export type PlanAction = "create" | "update" | "replace" | "destroy" | "forget";
+export type PlanAction = "create" | "update" | "replace" | "destroy" | "forget" | "move" | "import";
 
 interface Values {
   actions: string[];
   before: unknown;
   after: unknown;
+  importing?: object;
   after_unknown?: unknown;
   before_sensitive?: unknown;
   after_sensitive?: unknown;
@@ -60,7 +61,7 @@ function withUnknowns(value: unknown, unknown: unknown): unknown {
   return Object.fromEntries(names.map((name) => [name, withUnknowns(value[name], unknown[name])]));
 }
 
-function sensitivePaths(marks: unknown): object[][] {
+export function sensitivePaths(marks: unknown): object[][] {
   if (!isTree(marks)) return marks === true ? [[]] : [];
   return Object.entries(marks).flatMap(([name, inner]) => {
     const step = Array.isArray(marks)
@@ -119,7 +120,13 @@ export function readPlan(bytes: Uint8Array, list: "resource_changes" | "resource
   const listAt = find(list);
   if (listAt !== -1) {
     walkItems(bytes, listAt, (at) => {
-      if (actionOf(valueAt(findMember(bytes, findMember(bytes, at, "change"), "actions")))) changed.push(valueAt(at));
+      const changeAt = findMember(bytes, at, "change");
+      if (
+        actionOf(valueAt(findMember(bytes, changeAt, "actions"))) ||
+        findMember(bytes, at, "previous_address") !== -1 ||
+        findMember(bytes, changeAt, "importing") !== -1
+      )
+        changed.push(valueAt(at));
       return skipValue(bytes, at);
     });
   }
@@ -147,7 +154,7 @@ export function readPlan(bytes: Uint8Array, list: "resource_changes" | "resource
         key,
         deposed,
       };
-      const action = actionOf(change.actions) as PlanAction;
+      const action = actionOf(change.actions) ?? (change.importing ? "import" : "move");
       return {
         action,
         address: formatTarget(target),

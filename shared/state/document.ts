@@ -53,12 +53,16 @@ export interface StateDocument extends Header, Content {
   format: number;
   /** Set for a file that Terraform reads as an empty state although it is something else. */
   notAState?: string;
+  /** Set for what was recovered from a damaged file: the fingerprint of that file. */
+  damage?: string;
+  checksCleared?: boolean;
   stored: StoredDocument;
 }
 
 export interface StoredDocument extends Slice, Header, Content {
   resourceList: Slice | undefined;
   outputList: Slice | undefined;
+  checkList: Slice | undefined;
   /** The blocks of each resource that the file lists more than once. */
   repeats: ReadonlyMap<Resource, readonly Slice[]>;
 }

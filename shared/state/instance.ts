@@ -22,7 +22,7 @@ const FIELD_ORDER = [
   ],
 ];
 
-const withField = (instance: Instance, name: string, value: unknown): Instance => ({
+export const withField = (instance: Instance, name: string, value: unknown): Instance => ({
   ...instance,
   edits: { ...instance.edits, [name]: value },
 });

@@ -149,13 +149,20 @@ function readUtf8(bytes: Uint8Array): StateDocument {
     resources,
     outputs: readOutputs(outputList),
   };
-  return { ...read, format, stored: { ...read, source, start, end, resourceList, outputList, repeats } };
+  return {
+    ...read,
+    format,
+    stored: { ...read, source, start, end, resourceList, outputList, checkList: fields.get("check_results"), repeats },
+  };
 }
+
+/** Only a file with a BOM is copied: the rest are UTF-8 already, and may be large. */
+export const utf8Of = (stored: Uint8Array): Uint8Array =>
+  getBOMEncoding(stored) ? encode(legacyHookDecode(stored, "utf-8")) : stored;
 
 /** Zero bytes mean "no state yet", as they do to Terraform. */
 export function readState(stored: Uint8Array): StateDocument {
-  // Only a file with a BOM is copied: the rest are UTF-8 already, and may be large.
-  const bytes = getBOMEncoding(stored) ? encode(legacyHookDecode(stored, "utf-8")) : stored;
+  const bytes = utf8Of(stored);
   // One class of array keeps the scanner's loops fast, whatever subclass the caller has.
   return readUtf8(bytes.length === 0 ? encode(BLANK) : new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
 }

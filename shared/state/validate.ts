@@ -1,5 +1,6 @@
 // What Terraform would refuse to load or, worse, silently drop.
 import { OPEN_OBJECT, skipValue } from "../json/scanner.ts";
+import { type Slice, sameBytes, sliceOfBytes } from "../json/slice.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
 import { walkMembers } from "../json/walk.ts";
 import { memoByText } from "../memo.ts";
@@ -10,7 +11,7 @@ import { compareInstances } from "./order.ts";
 import { parseProvider } from "./provider.ts";
 import { objectSuffix } from "./target.ts";
 
-const isDependency = memoByText((text): boolean => {
+export const isDependency = memoByText((text): boolean => {
   try {
     const address = parseAddress(text);
     return address.type !== undefined && address.key === undefined;
@@ -50,17 +51,24 @@ const RULES = new Map<string, Rule>([
   ],
 ]);
 
+/** Neighbouring instances mostly repeat these fields to the byte. */
+const lastValid = new Map<string, Slice>();
+
 /** Looks inside one instance, so it is run on those that a changeset touches. */
 export function instanceFault(instance: Instance): string | undefined {
-  const { source, start, attributesAt } = settled(instance);
+  const { source, start, attributesAt, attributesEnd } = settled(instance);
   const { bytes } = source;
   let fault = bytes[attributesAt] === OPEN_OBJECT ? undefined : '"attributes" must be an object';
   walkMembers(bytes, start, (name, at) => {
     const rule = RULES.get(name);
-    if (!rule) return skipValue(bytes, at);
+    if (!rule) return at === attributesAt ? attributesEnd : skipValue(bytes, at);
+    const slice = { source, start: at, end: skipValue(bytes, at) };
+    const known = lastValid.get(name);
+    if (known && sameBytes(known, slice)) return slice.end;
     const value = treeAt(bytes, at);
     if (value.kind !== "null" && !rule[0](value)) fault ??= `"${name}" must be ${rule[1]}`;
-    return value.end;
+    else lastValid.set(name, sliceOfBytes(bytes.slice(at, slice.end), source.layout));
+    return slice.end;
   });
   return fault;
 }

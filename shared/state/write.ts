@@ -79,6 +79,7 @@ export const writeState = memoByObject((document: StateDocument): readonly Slice
     edits.set("terraform_version", scalar(document.terraformVersion));
   if (document.serial !== stored.serial) edits.set("serial", scalar(document.serial));
   if (document.lineage !== stored.lineage) edits.set("lineage", scalar(document.lineage));
+  if (document.checksCleared) edits.set("check_results", [literal("null")]);
   if (document.outputs !== stored.outputs) edits.set("outputs", writeOutputs(document));
   if (document.resources !== stored.resources) {
     edits.set(

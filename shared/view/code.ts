@@ -5,7 +5,7 @@ import type { Effect } from "../changes/outcome.ts";
 import { memoByObject } from "../memo.ts";
 import { formatResource, type ResourceAddress, withoutKeys } from "../state/address.ts";
 import type { Resource } from "../state/document.ts";
-import { describeProvider, parseProvider } from "../state/provider.ts";
+import { describeProvider, type ProviderAddress, parseProvider } from "../state/provider.ts";
 
 export interface Code {
   /** By address without keys. */
@@ -42,6 +42,9 @@ export function onlyInCode(code: Code, resources: readonly Resource[]): (Resourc
     });
 }
 
+export const isConfigured = (code: Code, { module, source, alias }: ProviderAddress): boolean =>
+  isUnjudged(code, module) || code.providers.has(module + source.replace(/.*\//, "") + alias);
+
 /** Providers that what arrives in `state` needs, and that its code does not configure. */
 export function missingProviders(code: Code, state: StateId, effects: readonly Effect[]): string[] {
   const arriving = effects.flatMap(({ before, after }) =>
@@ -50,9 +53,7 @@ export function missingProviders(code: Code, state: StateId, effects: readonly E
   return [...new Set(arriving)]
     .filter((text) => {
       const provider = parseProvider(text);
-      if (!provider || provider.source.startsWith("terraform.io/builtin/") || isUnjudged(code, provider.module))
-        return false;
-      return !code.providers.has(provider.module + provider.source.replace(/.*\//, "") + provider.alias);
+      return provider && !provider.source.startsWith("terraform.io/builtin/") && !isConfigured(code, provider);
     })
     .map(describeProvider);
 }

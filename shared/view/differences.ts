@@ -74,7 +74,11 @@ function wordsFor(difference: Difference, state: StateId, labelOf: (state: State
     return {
       kind,
       address: from,
-      note: before.resource.mode === "data" ? "read again by the next run" : "goes on running, untracked",
+      note: difference.isRepeat
+        ? "a repeat of an entry that stays"
+        : before.resource.mode === "data"
+          ? "read again by the next run"
+          : "goes on running, untracked",
     };
   }
   if (kind === "changed")

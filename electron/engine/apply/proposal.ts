@@ -3,6 +3,7 @@ import type { Change, StateId } from "../../../shared/changes/change.ts";
 import { type Plan, type PlanOptions, planChanges } from "../../../shared/changes/plan.ts";
 import { fail } from "../../../shared/failure.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
+import { documentFaults } from "../../../shared/state/validate.ts";
 import { itemsFor } from "../../../shared/view/differences.ts";
 import type { Site } from "../project/site.ts";
 import type { Reading, Store } from "../stores/store.ts";
@@ -31,6 +32,8 @@ export interface Proposal extends Omit<PlanOptions, "newLineage"> {
   mustType?: string;
   /** Deletes the states instead of writing them. */
   removes?: boolean;
+  /** Faults that it leaves were there before, and must not block mending the others. */
+  repairsOnly?: boolean;
   /** Resolves an interrupted Apply, which therefore does not block it. */
   recovers?: boolean;
   /** Runs once all is written, and returns lines for the user. */
@@ -50,7 +53,9 @@ export async function planProposal(proposal: Proposal, readOnly: readonly StateI
     keepsSerial: proposal.keepsSerial,
     newLineage: randomUUID,
   });
-  const faults = proposal.removes ? [] : [...plan.faults];
+  const wasThere = ({ state, message }: Plan["faults"][number]): boolean =>
+    Boolean(proposal.repairsOnly) && documentFaults(stateIn(proposal, state).reading.document).includes(message);
+  const faults = proposal.removes ? [] : plan.faults.filter((fault) => !wasThere(fault));
   for (const [state, document] of plan.documents) {
     const { store, reading } = stateIn(proposal, state);
     const message = readOnly.includes(state)

@@ -1,12 +1,23 @@
 // Finishes or rolls back an interrupted Apply as a new changeset, so that later writes by others survive.
+
+import type { Change } from "../../../shared/changes/change.ts";
 import { type Course, steer } from "../../../shared/changes/steer.ts";
+import { recover } from "../../../shared/doctor/damage/recover.ts";
+import { attempt } from "../../../shared/doctor/damage/salvage.ts";
+import { sameContent } from "../../../shared/reconcile/diff.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import type { Vault } from "../data/vault.ts";
+import { readAnyway } from "../doctor/read-anyway.ts";
 import { readSnapshot } from "../history/snapshots.ts";
 import { readBytes } from "../stores/read-file.ts";
 import type { Reading, Store } from "../stores/store.ts";
 import { discardJournal, type Journal, type Participant, plannedBytes } from "./journal.ts";
 import type { OpenState, Proposal } from "./proposal.ts";
+
+/** The Apply may have been the repair of a damaged file. */
+const readLeniently = (bytes: Uint8Array): StateDocument =>
+  attempt(() => readState(bytes)) ?? recover(bytes)?.document ?? readState(bytes);
 
 /** Whether every byte comes from one version or the next, or is a block that never reached the disk. */
 const isMixOf = (torn: Uint8Array, previous: Uint8Array, next: Uint8Array): boolean =>
@@ -18,7 +29,7 @@ async function readIfTorn(store: Store, versions: readonly Uint8Array[]): Promis
   const bytes = await readBytes(store.location);
   if (bytes.length === 0 || versions.some((version) => Buffer.compare(version, bytes) === 0)) return undefined;
   const previous = versions.find((version, at) => isMixOf(bytes, version, versions[at + 1] ?? version));
-  return previous && { bytes, document: readState(previous), exists: true };
+  return previous && { bytes, document: readLeniently(previous), exists: true };
 }
 
 export async function proposeRecovery(
@@ -26,7 +37,7 @@ export async function proposeRecovery(
   journal: Journal,
   direction: "finish" | "roll-back",
   storeOf: (participant: Participant) => Promise<Store>,
-): Promise<Proposal> {
+): Promise<Proposal & { isUntouched: boolean }> {
   const states: OpenState[] = [];
   const courses: Course[] = [];
   const torn: OpenState[] = [];
@@ -35,10 +46,10 @@ export async function proposeRecovery(
     const backup = await readSnapshot(vault, participant.before);
     const versions = [backup, ...plannedBytes(journal, participant.id, backup)];
     const mended = await readIfTorn(store, versions);
-    const state = { ...participant, store, reading: mended ?? (await store.read()) };
+    const state = { ...participant, store, reading: mended ?? (await readAnyway(vault, store)) };
     states.push(state);
     if (mended) torn.push(state);
-    courses.push({ state: store.id, versions: versions.map(readState), current: state.reading.document });
+    courses.push({ state: store.id, versions: versions.map(readLeniently), current: state.reading.document });
   }
 
   const { changes, leftAlone } = steer(courses, journal.trails, direction);
@@ -48,7 +59,13 @@ export async function proposeRecovery(
     title: `${direction === "finish" ? "Finish" : "Roll back"}: ${journal.title}`,
     action: direction === "finish" ? "Finish" : "Roll back",
     states,
-    changes,
+    changes: [
+      ...states.flatMap(({ store, reading }): Change[] =>
+        reading.document.damage && direction === "finish" ? [{ kind: "mend", state: store.id }] : [],
+      ),
+      ...changes,
+    ],
+    isUntouched: courses.every(({ versions, current }) => versions.some((version) => sameContent(version, current))),
     alsoWrite: torn.map(({ store }) => store.id),
     recovers: true,
     notices: [

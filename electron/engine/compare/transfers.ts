@@ -80,8 +80,11 @@ export function mergeResult(
   return { document: [...documents.values()][0] ?? remote, notices: noticesOf(effects) };
 }
 
-export function proposeMerge(vault: Vault, pairing: Pairing, changes: Change[], archive: boolean): Proposal {
+export function proposeMerge(vault: Vault, pairing: Pairing, merged: Change[], archive: boolean): Proposal {
   const { local, remote } = pairing;
+  const { damage, serial } = remote.reading.document;
+  const mend: Change = { kind: "mend", state: remote.store.id, serial: Math.max(serial, local.document?.serial ?? 0) };
+  const changes = damage ? [mend, ...merged] : merged;
   const left = local.document
     ? lostByOverwriting(local.document, mergeResult(remote.reading.document, changes).document)
     : [];

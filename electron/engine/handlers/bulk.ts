@@ -130,7 +130,7 @@ export const bulkHandlers = {
           ...(original.kind === "move" && { toState: there(original.toState) }),
         };
         const problem =
-          change.kind === "put" || change.kind === "put-output"
+          change.kind === "put" || change.kind === "put-output" || change.kind === "mend"
             ? "it holds one workspace's values."
             : attempt(replay, change)?.message;
         if (problem) skipped.push(`In ${workspace}, ${describeChange(change)} is skipped: ${problem}`);

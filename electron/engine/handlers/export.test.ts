@@ -70,9 +70,11 @@ describe.each(CLIS)("with %s", (cli) => {
   test("blocks, applied in order, destroy nothing", async () => {
     const { copy, expected, files } = await exported(cli, "blocks");
     const rootOf = (file) => (file.endsWith("-a-default.tf") ? "a" : "b c");
-    for (const [at, file] of files.entries()) cpSync(file, join(copy, rootOf(file), `export${at}.tf`));
-    for (const root of ROOTS.toReversed())
-      expect(await runCli(cli, join(copy, root), "apply", "-auto-approve")).toMatch(/0 added, 0 changed, 0 destroyed/);
+    for (const [at, file] of files.entries()) {
+      const root = join(copy, rootOf(file));
+      cpSync(file, join(root, `export${at}.tf`));
+      expect(await runCli(cli, root, "apply", "-auto-approve")).toMatch(/0 added, 0 changed, 0 destroyed/);
+    }
     expect(idsIn(copy)).toEqual(expected);
   });
 
@@ -132,4 +134,15 @@ test("a format says what it cannot express, marks doubtful IDs, and never holds 
   expect(blocks.files.map(({ text }) => text).join()).toMatch(/id = "0" # CHECK.*id = "" # CHECK.*destroy = false/s);
   expect(tfmigrate.caveats.join()).toContain("tainting");
   expect(JSON.stringify([blocks.files, script.files, tfmigrate.files])).not.toMatch(/planted-secret|\$\(id\)/);
+});
+
+test("blocks never move an object onto an address that another is only now leaving", async () => {
+  const folder = scratch({ "a/main.tf": "", "a/terraform.tfstate": stateText({ "t.db": "1", "t.next": "2" }) });
+  const { api, id } = await startTrusted(folder, "terraform");
+  const state = await id("a / default");
+  await api.stageForget({ state, targets: [at("t.db")] });
+  await api.stagePairs({ pairs: [{ state, toState: state, target: at("t.next"), address: "t.db" }] });
+  const { files, caveats } = await api.exportCode({ format: "blocks" });
+  expect(files.map(({ text }) => text).join()).not.toMatch(/^moved/m);
+  expect(caveats.join()).toContain("Left out: moving t.next to t.db");
 });

@@ -4,6 +4,7 @@ import { pairPlans } from "../../../shared/plan/pairing.ts";
 import { addressOfObject, identityFinder } from "../../../shared/reconcile/tracks.ts";
 import { parseAddress } from "../../../shared/state/address.ts";
 import { describeTargets, formatTarget } from "../../../shared/state/target.ts";
+import { codeFingerprint } from "../proof/code-fingerprint.ts";
 import { importObject } from "../proof/import-object.ts";
 import { withMirror } from "../proof/mirror.ts";
 import { maskedFailure, prove } from "../proof/prove.ts";
@@ -22,9 +23,13 @@ export const planHandlers = {
     review.isProven = false;
     // Trust or settings may have changed since the review opened.
     const states = review.proposal.states.map((state) => ({ ...state, site: session.slots.get(state.store.id)?.site }));
-    const { passed, states: proofs, differences, isCopy } = await prove(states, review.plan, startPlanning(session));
-    review.isProven = passed;
-    return { id: addListing(session, differences, isCopy), passed, states: proofs };
+    const options = startPlanning(session);
+    const roots = states.flatMap(({ site }) => site?.root ?? []);
+    const fingerprint = await codeFingerprint(roots);
+    const { differences, isCopy, ...proof } = await prove(states, review.plan, options);
+    review.isProven = proof.passed;
+    review.planned = { roots, fingerprint };
+    return { id: addListing(session, differences, isCopy), ...proof };
   },
 
   stopPlanning: (session) => session.planning?.abort(),

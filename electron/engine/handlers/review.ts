@@ -7,6 +7,7 @@ import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differe
 import { applyPlan } from "../apply/apply.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { type Proposal, planProposal, stateIn } from "../apply/proposal.ts";
+import { codeFingerprint } from "../proof/code-fingerprint.ts";
 import { isActive } from "../runs/run.ts";
 import { cautionsFor } from "../session/cautions.ts";
 import { addListing } from "../session/listings.ts";
@@ -102,6 +103,9 @@ export const reviewHandlers = {
 
   /** Writes exactly the plan that was reviewed, once. */
   async apply(session, { review: id, typed, unproven }) {
+    const planned = unproven ? undefined : session.review?.planned;
+    if (planned && (await codeFingerprint(planned.roots)) !== planned.fingerprint)
+      fail("changed", "The code has changed since the plan. Plan again.");
     const { review, staging } = session;
     if (review?.id !== id || session.applying) fail("changed", "This review is out of date.");
     const { proposal, plan, isStaged } = review;

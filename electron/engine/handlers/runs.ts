@@ -16,12 +16,16 @@ import { scanProject } from "../session/projects.ts";
 import { type Session, type Slot, slotOf } from "../session/session.ts";
 import { freshState, reload } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
+import { noteOutput } from "./problems.ts";
 
 const REDRAW_MS = 100;
 
 function offerPlan(session: Session, { store, name }: Slot, run: Run, plan: RunPlan): void {
   const differences: Difference[] = [];
-  const items = [...plannedItems(store.id, plan.changes, differences), ...outputItems(store.id, plan, differences)];
+  const items = [
+    ...plannedItems(store.id, plan.changes, differences, run.operation === "refresh"),
+    ...outputItems(store.id, plan, differences),
+  ];
   run.documents.push(plan.before, plan.after);
   run.plan = {
     id: addListing(session, differences, copiesInAny(run.documents), store.id),
@@ -67,10 +71,11 @@ async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
     );
     if (plan) offerPlan(session, slot, run, plan);
   } catch (error) {
-    run.failure =
-      run.status === "stopping"
-        ? { code: "interrupted", message: "It was stopped." }
-        : maskedFailure(error, copiesInAny(run.documents));
+    const failure = maskedFailure(error, copiesInAny(run.documents));
+    const isMerelyStopped =
+      run.status === "stopping" &&
+      !/errored\.tfstate|Failed to (save|persist)/.test([failure.message, ...run.lines].join());
+    run.failure = isMerelyStopped ? { code: "interrupted", message: "It was stopped." } : failure;
   }
   if (!run.plan?.items.length) await run.folder?.remove().catch(() => {});
   if (run.operation === "apply" || run.operation === "init") {
@@ -78,6 +83,7 @@ async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
     if (project) await scanProject(session, project).catch(() => {});
     await reload(session, slot);
   }
+  if (run.failure) await noteOutput(session, slot, run.failure.message).catch(() => {});
   run.status = run.failure ? "failed" : "done";
   redraw();
 }
@@ -109,7 +115,7 @@ export const runHandlers = {
     if (plan?.id !== id) fail("changed", "That plan is out of date. Plan again.");
     if (session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
     if (plan.mustType !== undefined && typed !== plan.mustType) fail("refused", `Type ${plan.mustType} to confirm.`);
-    const resources = plan.items.filter(({ address }) => !address.startsWith("output."));
+    const resources = plan.items.filter(({ address, kind }) => kind !== "move" && !address.startsWith("output."));
     const total = resources.length + resources.filter(({ kind }) => kind === "replace").length;
     start(session, slot, "apply", { folder, documents, progress: { done: 0, total } });
   },

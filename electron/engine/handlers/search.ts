@@ -1,13 +1,12 @@
-import { setImmediate } from "node:timers/promises";
 import type { SearchHit } from "../../../shared/api/browse.ts";
 import { searchAddresses, searchValues } from "../../../shared/view/search.ts";
+import { withPauses } from "../pausing.ts";
+import { statesIn } from "../session/projects.ts";
 import { copiesFor, shownDocument } from "../session/shown.ts";
 import { loadInBackground } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 
 const MOST_HITS = 100;
-/** Other requests get a turn this often, so a long search never holds up typing. */
-const TURN_MS = 8;
 
 let latest = 0;
 
@@ -16,7 +15,9 @@ export const searchHandlers = {
   async search(session, request) {
     const mine = ++latest;
     const query = request.query.trim();
-    const slots = query ? [...session.slots.values()] : [];
+    const slots = query
+      ? [...new Set([...session.projects.values()].flatMap(statesIn))].flatMap((id) => session.slots.get(id) ?? [])
+      : [];
     loadInBackground(session, slots);
     const skipped = slots.filter(({ reading }) => !reading).map(({ label }) => label);
     const states = slots
@@ -28,16 +29,12 @@ export const searchHandlers = {
     ];
 
     const hits = new Map<string, SearchHit>();
-    let turnEnds = performance.now() + TURN_MS;
     for (const { id, found } of searches) {
-      for (const hit of found) {
-        if (hit && hits.size === MOST_HITS) return { hits: [...hits.values()], more: true, skipped };
-        if (hit) hits.set(`${id}\n${hit.address}`, { ...hit, state: id });
-        if (performance.now() < turnEnds) continue;
-        await setImmediate();
-        if (mine !== latest) return { hits: [], more: true, skipped };
-        turnEnds = performance.now() + TURN_MS;
+      for await (const hit of withPauses(found, () => mine === latest)) {
+        if (hits.size === MOST_HITS) return { hits: [...hits.values()], more: true, skipped };
+        hits.set(`${id}\n${hit.address}`, { ...hit, state: id });
       }
+      if (mine !== latest) return { hits: [], more: true, skipped };
     }
     return { hits: [...hits.values()], more: false, skipped };
   },

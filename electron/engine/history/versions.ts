@@ -5,7 +5,7 @@ import { fileStamp, readingOf, readStateFile } from "../stores/read-file.ts";
 import type { Reading } from "../stores/store.ts";
 import { readSnapshot } from "./snapshots.ts";
 
-export type PastVersion = Exclude<Version, { kind: "state" }>;
+export type PastVersion = Extract<Version, { kind: "file" | "snapshot" }>;
 
 /** Walking a timeline reads each version twice in a row, so a few are enough. */
 const REMEMBERED = 3;

@@ -15,6 +15,8 @@ export interface BackendRecord {
   /** Before 0.9 this file was a cached copy of the remote state. */
   remote?: { type?: string };
   modules?: unknown[];
+  /** Only where a real state has been put there by mistake. */
+  resources?: unknown[];
 }
 
 export interface LocalLayout {

@@ -3,6 +3,7 @@ import { join, relative, sep } from "node:path";
 import { compareText } from "../../../shared/state/order.ts";
 import { isConfigurationFile } from "./blocks.ts";
 import { type Configuration, readConfiguration } from "./configuration.ts";
+import type { Root } from "./root.ts";
 
 export interface Discovery {
   /** With the configuration, where it could be read. */
@@ -54,4 +55,15 @@ export async function discover(project: string): Promise<Discovery> {
     roots: new Map(roots.map(({ path, configuration }) => [path, configuration])),
     stateFiles: stateFiles.sort(compareText),
   };
+}
+
+/** The state files that are neither a stray side of a root nor what a migration to its remote backend left behind. */
+export function looseFiles({ stateFiles }: Pick<Discovery, "stateFiles">, roots: readonly Root[]): string[] {
+  const taken = new Set(
+    roots.flatMap(({ path, backend, localSides }) => [
+      ...localSides.map((side) => side.path),
+      ...(backend.local ? [] : [join(path, "terraform.tfstate")]),
+    ]),
+  );
+  return stateFiles.filter((path) => !taken.has(path));
 }

@@ -9,7 +9,7 @@ import { type Configuration, readConfiguration } from "./configuration.ts";
 import type { Setup } from "./setup.ts";
 import { selectedWorkspace } from "./workspaces.ts";
 
-interface FoundSide extends LocalSide {
+export interface FoundSide extends LocalSide {
   lineage: string | undefined;
 }
 
@@ -61,7 +61,8 @@ async function localSideAt(name: string, path: string): Promise<FoundSide[]> {
 async function findLocalSides(root: Setup, { local }: ResolvedBackend, record: BackendRecord): Promise<FoundSide[]> {
   const paths = new Map([["errored.tfstate", join(root.path, "errored.tfstate")]]);
   if (!local) paths.set("terraform.tfstate", join(root.path, "terraform.tfstate"));
-  if (record.remote?.type && !record.backend) paths.set(".terraform/terraform.tfstate", recordPath(root));
+  if ((record.remote?.type || record.resources) && !record.backend)
+    paths.set(".terraform/terraform.tfstate", recordPath(root));
   const sides = await Promise.all(
     [...paths].filter(([, path]) => path !== local?.defaultPath).map(([name, path]) => localSideAt(name, path)),
   );

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { CliKind } from "../../../shared/api/overview.ts";
 import { fail } from "../../../shared/failure.ts";
+import { stepsForDamagedRemote } from "../doctor/remote-steps.ts";
 import { cliBackendStore } from "../stores/cli-backend.ts";
 import { fetchHttpState } from "../stores/http-stored.ts";
 import { localFileStore } from "../stores/local-file.ts";
@@ -39,6 +40,7 @@ export async function storeAt({ root, workspace, cli }: Site): Promise<Store> {
   return cliBackendStore({
     id: `${backendPrefix(root.path)}${fingerprint}#${workspace}`,
     root: root.path,
+    whenDamaged: stepsForDamagedRemote(root, workspace),
     workspace,
     cli: () => expectSameBackend(root).then(() => cli()),
     location: workspace === DEFAULT_WORKSPACE ? text : `${text}, workspace ${workspace}`,

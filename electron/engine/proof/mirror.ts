@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { hclString } from "../../../shared/export/input.ts";
+import { fail } from "../../../shared/failure.ts";
 import { bytesOf } from "../../../shared/json/slice.ts";
 import { type RunPlan, readPlan } from "../../../shared/plan/read-plan.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
@@ -14,12 +15,12 @@ import { installedModules } from "../project/code.ts";
 import type { Root } from "../project/root.ts";
 import type { Site } from "../project/site.ts";
 import { DEFAULT_WORKSPACE } from "../project/workspaces.ts";
-import { isolated, run } from "../terraform/runner.ts";
+import { isolated, isWrapped, run, shownWorkspace } from "../terraform/runner.ts";
 import { expectSupport, supports, versionOf } from "../terraform/version.ts";
 import { copyTree, mirroredPath } from "./copy-tree.ts";
 
 export interface Mirror {
-  /** Refreshes nothing, or else only the given addresses, which are then all that is planned. */
+  /** Refreshes nothing, or else only the given addresses, which are then all that is planned. An empty list means all. */
   plan(document: StateDocument, refreshing?: readonly string[]): Promise<RunPlan>;
   import(document: StateDocument, address: string, id: string): Promise<StateDocument>;
 }
@@ -74,10 +75,20 @@ export async function withMirror<T>(
     await writeFile(join(folder, "~statecraft_override.tf"), backend, { flag: "wx" });
 
     // Starting in the real folder keeps `path.cwd`, and lets wrappers such as direnv find their files.
+    const [start, leading] = supports(version, "-chdir") ? [root.path, [`-chdir=${folder}`]] : [folder, []];
     const inMirror = (...args: string[]): Promise<Buffer> =>
-      supports(version, "-chdir")
-        ? run(isolated(cli), root.path, [`-chdir=${folder}`, ...args], { workspace, signal })
-        : run(isolated(cli), folder, args, { workspace, signal });
+      run(isolated(cli), start, [...leading, ...args], { workspace, signal });
+    if (isWrapped(cli)) {
+      // Only a CLI that uses the mirror's data folder can know this name.
+      const marker = join(folder, ".terraform", "environment");
+      await writeFile(marker, "statecraft-mirror");
+      if ((await shownWorkspace(isolated(cli), start, leading)) !== "statecraft-mirror")
+        fail(
+          "refused",
+          "This root's command sets TF_DATA_DIR or TF_WORKSPACE, so a private copy would not stay private. Stop it setting them.",
+        );
+      await rm(marker);
+    }
     const plugins = [root, ...neighbours]
       .flatMap(({ dataFolder }) => ["providers", "plugins"].map((name) => join(dataFolder, name)))
       .filter(existsSync);
@@ -114,7 +125,9 @@ export async function withMirror<T>(
           ...scope,
           ...varFileArguments(root),
         );
-        return readPlan(await inMirror("show", "-json", join(base, "plan")));
+        const plan = readPlan(await inMirror("show", "-json", join(base, "plan")));
+        // The code's own moved and import blocks harm nothing.
+        return { ...plan, changes: plan.changes.filter(({ action }) => action !== "move" && action !== "import") };
       },
 
       async import(document, address, id) {

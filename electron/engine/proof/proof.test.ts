@@ -220,3 +220,53 @@ test("a work folder left by a crash is removed at the next start, and one in use
   expect(readdirSync(join(home, "work")).map((name) => join(home, "work", name))).toEqual([inUse.path]);
   await inUse.remove();
 });
+
+test("a half-finished move fails, a pass does not outlive its code, and a target in the environment hides nothing", async () => {
+  const counted = (name) => `resource "terraform_data" "${name}" {\n  count = 2\n}\n${dataResources("k")}`;
+  const env = { TF_CLI_ARGS_plan: "-target=terraform_data.k" };
+  const { folder, api, move, prove } = await applied("terraform", { "r/main.tf": counted("a") }, { env });
+  writeFiles(folder, { "r/main.tf": counted("b") });
+  await move("r", "terraform_data.a[0]", "r", "terraform_data.b[0]");
+  expect(await prove()).toMatchObject({ passed: false, leftBehind: ["terraform_data.a[1]"] });
+
+  await move("r", "terraform_data.a[1]", "r", "terraform_data.b[1]");
+  const { id: review } = await api.review({ kind: "staged" });
+  expect(await api.prove({ review })).toMatchObject({ passed: true });
+  writeFiles(folder, { "r/main.tf": counted("a") });
+  await expect(api.apply({ review })).rejects.toThrow("The code has changed");
+});
+
+test("a wrapper that sets the workspace or the data folder is refused, and nothing is touched", async () => {
+  const { folder, engine, api, move, prove } = await applied("terraform", { "r/main.tf": dataResources("a") });
+  const [root, state, before] = [join(folder, "r"), await engine.id("r / default"), contentsOf(folder)];
+  await move("r", "terraform_data.a", "r", "terraform_data.b");
+  for (const variable of [`TF_DATA_DIR=${root}/.terraform`, "TF_WORKSPACE=prod"]) {
+    await api.configureRoot({ root, settings: { command: `env ${variable} terraform` } });
+    expect((await prove()).states[0].failure.message).toContain("would not stay private");
+  }
+  await api.startRun({ state, operation: "destroy" });
+  await expect
+    .poll(async () => (await api.run({ state })).failure?.message, { timeout: 20_000 })
+    .toContain("not default");
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test("a run lists and applies a plan that only moves and imports", async () => {
+  const { folder, engine, api } = await applied("terraform", { "r/main.tf": dataResources("a") });
+  const blocks =
+    'moved {\n  from = terraform_data.a\n  to = terraform_data.b\n}\nimport {\n  to = terraform_data.c\n  id = "c"\n}\nresource "terraform_data" "c" {}\n';
+  writeFiles(folder, {
+    "r/main.tf": read(folder, "r/main.tf").replace('"terraform_data" "a"', '"terraform_data" "b"') + blocks,
+  });
+  const state = await engine.id("r / default");
+  const finished = async () => {
+    await expect.poll(async () => (await api.run({ state })).status, { timeout: 20_000 }).toBe("done");
+    return api.run({ state });
+  };
+  await api.startRun({ state, operation: "plan" });
+  const { plan } = await finished();
+  expect(listed(plan.items)).toEqual(["move terraform_data.b", "import terraform_data.c"]);
+  await api.applyRun({ state, plan: plan.id });
+  await finished();
+  await expectCleanPlan("terraform", join(folder, "r"));
+});

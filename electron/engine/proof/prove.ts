@@ -3,7 +3,7 @@ import type { Proof, StateProof } from "../../../shared/api/plans.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { type Failure, toFailure } from "../../../shared/failure.ts";
-import { addressesToRefresh, blame } from "../../../shared/plan/blame.ts";
+import { addressesToRefresh, blame, unfinishedMoves } from "../../../shared/plan/blame.ts";
 import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
 import type { PlannedChange, RunPlan } from "../../../shared/plan/read-plan.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
@@ -36,7 +36,11 @@ async function planCandidate(
   const doomed = new Set(quick.changes.filter(({ action }) => action === "destroy").map(({ address }) => address));
   const addresses = new Set(refreshing.filter((address) => !doomed.has(address)));
   if (addresses.size === 0) return quick;
-  const refreshed = await mirror.plan(document, [...addresses]);
+  // Terraform refuses targets that leave out an unapplied moved block.
+  const refreshed = await mirror.plan(document, [...addresses]).catch((error) => {
+    if (!/excluded by targeting/.test(toFailure(error).message)) throw error;
+    return mirror.plan(document, []);
+  });
   const changes = [
     ...quick.changes.filter(({ address }) => !addresses.has(address)),
     ...refreshed.changes.filter(({ address }) => addresses.has(address)),
@@ -82,8 +86,10 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
     results.map(({ state, baseline = [] }) => [state.store.id, baseline]),
   );
   const differences: Difference[] = [];
+  const allPending: PlannedChange[][] = [];
   const proofs = results.map(({ state: { store, label }, candidate, failure }): StateProof => {
     const { caused, intended, pending } = blame(store.id, candidate?.changes ?? [], baselines, plan.effects);
+    allPending.push(pending);
     const items = (changes: PlannedChange[]) => plannedItems(store.id, changes, differences);
     const outputs = candidate ? outputItems(store.id, candidate, differences) : [];
     return {
@@ -96,8 +102,10 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
       outputs,
     };
   });
+  const leftBehind = unfinishedMoves(allPending.flat(), plan.effects);
   return {
-    passed: proofs.every(({ failure, caused }) => !failure && caused.length === 0),
+    passed: leftBehind.length === 0 && proofs.every(({ failure, caused }) => !failure && caused.length === 0),
+    leftBehind,
     states: proofs,
     differences,
     isCopy,

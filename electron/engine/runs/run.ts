@@ -9,7 +9,7 @@ import type { WorkFolder } from "../data/work-folder.ts";
 import type { Site } from "../project/site.ts";
 import { varFileArguments } from "../proof/mirror.ts";
 import { initArguments } from "../terraform/init.ts";
-import { run as runCli } from "../terraform/runner.ts";
+import { expectWorkspace, run as runCli } from "../terraform/runner.ts";
 import { expectSupport, versionOf } from "../terraform/version.ts";
 import { type Stream, stream } from "./stream.ts";
 
@@ -38,6 +38,7 @@ export async function perform(run: Run, site: Site, folder: string, changed: () 
   const { operation } = run;
   const { root, workspace } = site;
   const cli = await site.cli();
+  await expectWorkspace(cli, root.path, workspace);
   const flags = PLAN_FLAGS[operation];
   if (flags)
     expectSupport(
@@ -66,7 +67,7 @@ export async function perform(run: Run, site: Site, folder: string, changed: () 
     else if (/^(Error|Warning):/.test(line)) isInPlanText = false;
     if (isInPlanText && !line.startsWith("Plan:")) return;
     if (run.lines.push(mask(line)) > KEPT_LINES * 2) run.lines.splice(0, KEPT_LINES);
-    if (run.progress && /: (Creation|Modifications|Destruction) complete/.test(line)) run.progress.done++;
+    if (run.progress && /: (Creation|Modifications|Destruction|Import) complete/.test(line)) run.progress.done++;
     changed();
   });
   if (run.status === "stopping") run.stream.interrupt();

@@ -1,4 +1,4 @@
-// The sample project: a network that has outgrown itself, a data root to move things to, and an app with a conflict.
+// The sample project: a network that has outgrown itself, a data root to move things to, an app with a conflict, and a damaged state.
 import { codeFiles, madeUp, type SampleObject, type SampleObjects, stateText } from "./build.ts";
 
 const ZONES = ["eu-west-1a", "eu-west-1b", "eu-west-1c"];
@@ -154,6 +154,12 @@ export function sampleFiles(): Record<string, string> {
     "aws_instance.worker": worker("remote", "m7g.xlarge"),
     "aws_iam_role.ci": named("iam", "web-ci", { policy: policy("ecs:UpdateService") }),
   };
+  const olderTools = {
+    "aws_ecr_repository.images": named("ecr", "images"),
+    "aws_s3_bucket.artifacts": named("s3", "tools-artifacts"),
+    "aws_sns_topic.alerts": named("sns", "alerts"),
+  };
+  const tools = { ...olderTools, "aws_iam_role.deploy": named("iam", "deploy", { policy: policy("ecr:PutImage") }) };
   const queue = named("sqs", "jobs", { visibility_timeout_seconds: 120 });
   return {
     ...codeFiles("network", "The network, and a database that belongs in the data root.", network("prod", ["api"])),
@@ -175,6 +181,9 @@ export function sampleFiles(): Record<string, string> {
       ...current,
       "aws_sqs_queue.jobs": queue,
     }),
+    ...codeFiles("tools", "Shared tooling. A full disk cut its state short.", tools),
+    "tools/terraform.tfstate.backup": stateText("tools", 11, olderTools),
+    "tools/terraform.tfstate": stateText("tools", 12, tools).replace(/(?<="id": "tools-artifacts).*/s, ""),
     "platform/web/terraform.tfstate.backup": stateText("web", 40, { ...web, ...retired }),
     "platform/web/terraform.tfstate": stateText("web", 41, current),
     "platform/web/errored.tfstate": stateText(

@@ -13,15 +13,23 @@ import type { Reading } from "../stores/store.ts";
 import { type OpenComparison, type Session, slotOf } from "./session.ts";
 import { freshState, loadedState } from "./states.ts";
 
-export const readingAt = async (session: Session, version: Version): Promise<Reading> =>
-  version.kind === "state" ? (await loadedState(session, version.id)).reading : readVersion(session.vault, version);
+const otherSideOf = (session: Session, state: string) =>
+  slotOf(session, state).reading?.recovery?.other ?? fail("not-found", "That file no longer holds two versions.");
 
-export const nameOfVersion = (session: Session, version: Version): string =>
-  version.kind === "state"
+export async function readingAt(session: Session, version: Version): Promise<Reading> {
+  if (version.kind === "file" || version.kind === "snapshot") return readVersion(session.vault, version);
+  const { reading } = await loadedState(session, version.id);
+  return version.kind === "state" ? reading : { ...reading, document: otherSideOf(session, version.id).document };
+}
+
+export function nameOfVersion(session: Session, version: Version): string {
+  if (version.kind === "other-side") return otherSideOf(session, version.id).name;
+  return version.kind === "state"
     ? slotOf(session, version.id).label
     : version.kind === "file"
       ? basename(version.path)
       : "a version from the history";
+}
 
 /** The stray file that the sidebar found, if that is what is being compared. */
 export const foundSide = (session: Session, { state, local }: Requests["compare"]) =>
@@ -44,9 +52,11 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   if (document.format < CURRENT_FORMAT)
     fail("refused", `${remote.label} has format ${document.format}. Upgrade it before comparing.`);
   if (local.file?.store.id === remote.store.id) fail("refused", `That file is ${remote.label} itself. Choose another.`);
+  const base = request.local.kind === "other-side" ? otherSideOf(session, request.state).base : undefined;
+  const gitBase = base && { content: base, proven: true, name: `serial ${base.serial}, git's base` };
   const ancestor = chosen
     ? chosen.ancestor
-    : local.document && (await findAncestor(session.vault, local.document, local.file, remote));
+    : (gitBase ?? (local.document && (await findAncestor(session.vault, local.document, local.file, remote))));
   const { firstRemote = document } = earlier;
   const entries = local.document ? mergeEntries(local.document, document, ancestor, firstRemote) : [];
   const decisions = carryDecisions(earlier.decisions, earlier.entries, entries);

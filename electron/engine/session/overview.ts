@@ -1,10 +1,12 @@
 import { basename } from "node:path";
-import type { LocalSide, Overview, ProjectView, StateView } from "../../../shared/api/overview.ts";
+import type { Overview, ProjectView, StateView } from "../../../shared/api/overview.ts";
+import type { Severity } from "../../../shared/doctor/problem.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { countInstances } from "../../../shared/state/document.ts";
 import { tallyOf } from "../../../shared/view/differences.ts";
 import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
+import { localSidesOf, problemsOf } from "./problems.ts";
 import { statesIn } from "./projects.ts";
 import type { Project, Session, Slot } from "./session.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
@@ -18,20 +20,10 @@ const talliesOf = memoByObject(({ documents, effects, outputEffects }: Preview) 
   return new Map([...documents.keys()].map((state) => [state, tallyOf(differences, state)]));
 });
 
-/** A stray file belongs to the workspace with its lineage or, failing that, to the selected one. */
-function localSidesOf({ slots }: Session, slot: Slot): LocalSide[] {
-  const siblings = slot.root?.root?.localSides.length ? slot.root.states.flatMap((id) => slots.get(id) ?? []) : [];
-  const fallback = siblings.find(({ name }) => name === slot.root?.root?.selected) ?? siblings[0];
-  return (slot.root?.root?.localSides ?? [])
-    .filter(
-      ({ lineage }) =>
-        (siblings.find(({ reading }) => lineage && reading?.document.lineage === lineage) ?? fallback) === slot,
-    )
-    .map(({ name, path }) => ({ name, path }));
-}
-
 function stateView(session: Session, slot: Slot, preview: Preview): StateView {
   const { store, reading, root, name, label, project, failure, readAt } = slot;
+  const count = (severity: Severity): number =>
+    problemsOf(slot).filter((problem) => problem.severity === severity).length;
   const shown = preview.documents.get(store.id) ?? reading?.document;
   return {
     id: store.id,
@@ -56,7 +48,9 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
       readAt,
     },
     failure: failure ?? (reading?.unwritable ? { code: "refused", message: reading.unwritable } : undefined),
-    localSides: localSidesOf(session, slot),
+    localSides: localSidesOf(session, slot).map(({ name, path }) => ({ name, path })),
+    damaged: shown?.damage !== undefined,
+    problems: { errors: count("error"), warnings: count("warning"), notes: count("note") },
     staged: talliesOf(preview).get(store.id),
   };
 }

@@ -6,7 +6,7 @@ import { getOrCreate } from "../../../shared/memo.ts";
 import type { Participant } from "../apply/journal.ts";
 import { realPath, unlessMissing } from "../files.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
-import { discover } from "../project/discover.ts";
+import { discover, looseFiles } from "../project/discover.ts";
 import { setupsOf } from "../project/setup.ts";
 import { backendPrefix } from "../project/site.ts";
 import { isActive } from "../runs/run.ts";
@@ -86,8 +86,11 @@ export async function scanProject(session: Session, project: Project): Promise<v
     });
   await Promise.all(project.roots.map((entry) => scanRoot(session, project, entry, roots.get(entry.setup.path))));
 
-  const sides = new Set(project.roots.flatMap(({ root }) => root?.localSides.map(({ path }) => path) ?? []));
-  const stores = await Promise.all(stateFiles.filter((path) => !sides.has(path)).map((path) => localFileStore(path)));
+  const loose = looseFiles(
+    { stateFiles },
+    project.roots.flatMap(({ root }) => root ?? []),
+  );
+  const stores = await Promise.all(loose.map((path) => localFileStore(path)));
   const claimed = new Set([...session.projects.values()].flatMap((open) => open.roots.flatMap(({ states }) => states)));
   project.files = stores
     .filter(({ id }) => !claimed.has(id))

@@ -27,6 +27,7 @@ async function proposeStaged(session: Session): Promise<Proposal> {
     action: "Apply",
     states: await Promise.all(open.map((state) => freshState(session, state))),
     changes: changesIn(steps),
+    notices: steps.flatMap(({ remarks = [] }) => remarks),
   };
 }
 

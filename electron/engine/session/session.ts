@@ -3,6 +3,7 @@ import type { Requests } from "../../../shared/api/requests.ts";
 import type { Progress, TextPair } from "../../../shared/api/review.ts";
 import type { StateId, Step } from "../../../shared/changes/change.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
+import type { Problem } from "../../../shared/doctor/problem.ts";
 import { type Failure, fail } from "../../../shared/failure.ts";
 import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
 import type { Decision } from "../../../shared/reconcile/resolve.ts";
@@ -37,6 +38,11 @@ export interface Slot {
   stamp?: string;
   failure?: Failure;
   loading?: Promise<void>;
+  /** Its own problems, and what they were found in. */
+  examined?: { basis: unknown[]; problems: Problem[] };
+  /** Problems that it has together with another state. */
+  shared?: Problem[];
+  seenInOutput?: Problem[];
 }
 
 export interface RootEntry {
@@ -86,8 +92,16 @@ export interface Session {
   staging: Staging;
   interrupted: Journal[];
   comparison?: OpenComparison;
-  review?: { id: string; proposal: Proposal; plan: Plan; isStaged: boolean; isProven: boolean };
+  review?: {
+    id: string;
+    proposal: Proposal;
+    plan: Plan;
+    isStaged: boolean;
+    isProven: boolean;
+    planned?: { roots: Root[]; fingerprint: string };
+  };
   planning?: AbortController;
+  examining?: Promise<void>;
   /** Recent lists of differences, each able to print one of its items. */
   listings: Map<string, { owner?: StateId; pair(item: number): TextPair }>;
   applying: boolean;

@@ -1,9 +1,10 @@
 // Reads states into their slots.
 import pLimit from "p-limit";
 import type { StateId } from "../../../shared/changes/change.ts";
+import { problemsInOutput } from "../../../shared/doctor/checks/schema.ts";
 import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import type { OpenState } from "../apply/proposal.ts";
-import { readAndKeep } from "../history/keep.ts";
+import { readAnyway } from "../doctor/read-anyway.ts";
 import { isSameState } from "../stores/cli-backend.ts";
 import { fileStamp } from "../stores/read-file.ts";
 import type { Reading } from "../stores/store.ts";
@@ -19,12 +20,13 @@ async function read(session: Session, slot: Slot): Promise<void> {
   const { store } = slot;
   try {
     slot.stamp = store.remote ? undefined : await fileStamp(store.location);
-    const reading = await readAndKeep(session.vault, store);
-    if (!isUnchanged(slot, reading)) slot.reading = reading;
+    const reading = await readAnyway(session.vault, store);
+    if (!isUnchanged(slot, reading)) Object.assign(slot, { reading, seenInOutput: undefined });
     slot.readAt = Date.now();
     slot.failure = undefined;
   } catch (error) {
     slot.failure = toFailure(error);
+    slot.seenInOutput = [...problemsInOutput(slot.failure.message, undefined, { backups: [] })];
   }
 }
 

@@ -19,6 +19,8 @@ export interface Backend {
   root: string;
   workspace: string;
   location: string;
+  /** What to tell the user when the CLI cannot parse the stored state. */
+  whenDamaged?: string;
   /** Fails while the root is untrusted, or its CLI is unclear or missing. */
   cli(): Promise<Cli>;
   /** The bytes as stored, for backends where they are in reach. */
@@ -62,9 +64,13 @@ async function read(backend: Backend): Promise<Reading> {
   }
   const giveUp = new AbortController();
   const fetching = backend.fetchStored?.(giveUp.signal);
-  const bytes = await statePull(cli, root, workspace).finally(() =>
-    setTimeout(() => giveUp.abort(), STORED_PATIENCE_MS).unref(),
-  );
+  const bytes = await statePull(cli, root, workspace)
+    .catch((error) =>
+      toFailure(error).code === "unreadable" && backend.whenDamaged
+        ? fail("unreadable", backend.whenDamaged)
+        : Promise.reject(error),
+    )
+    .finally(() => setTimeout(() => giveUp.abort(), STORED_PATIENCE_MS).unref());
   const document = readState(bytes);
   const pulled = { bytes, document, exists: document.lineage !== "" || document.serial > 0 || !isEmpty(document) };
   const stored = await fetching;

@@ -13,7 +13,7 @@ export async function tryLock(handle: FileHandle): Promise<boolean> {
   return (await import("fs-native-extensions")).tryLock(handle.fd);
 }
 
-async function readHolder(path: string): Promise<LockHolder> {
+export async function readHolder(path: string): Promise<LockHolder> {
   try {
     const { ID, Who, Operation, Created } = JSON.parse((await readText(lockInfoPath(path))) ?? "");
     const [id, who, operation, created] = [ID, Who, Operation, Created].map((field) =>

@@ -1,4 +1,5 @@
 import type { StateId } from "../../../shared/changes/change.ts";
+import type { Recovery } from "../../../shared/doctor/damage/recover.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 
 export interface Reading {
@@ -10,6 +11,8 @@ export interface Reading {
   original?: Uint8Array;
   /** Why this may be looked at but not written back. */
   unwritable?: string;
+  /** Set where `bytes` are damaged, and `document` is what could be recovered. */
+  recovery?: Recovery;
 }
 
 export interface Transaction {

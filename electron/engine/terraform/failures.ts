@@ -7,13 +7,18 @@ const LONGEST_QUOTE = 1200;
 
 const KNOWN: [FailureCode, RegExp, string][] = [
   [
+    "unreadable",
+    /could not be parsed as JSON|Invalid state file format|does not have a "version" attribute|Duplicate resource instance in state/,
+    "The CLI cannot read the state.",
+  ],
+  [
     "variable-missing",
     /No value for required variable|Failed to read variables file/,
     "A variable has no value. Add a var file, or a TF_VAR_ variable, in the root's settings.",
   ],
   [
     "version-mismatch",
-    /Unsupported (Terraform|OpenTofu) Core version|Incompatible module|created by Terraform v\S+, which is newer|Unsupported state file format/,
+    /Unsupported (Terraform|OpenTofu) Core version|Incompatible module|created by Terraform v\S+, which is newer|state file uses format version/,
     "This root needs another version of its CLI. Name one in the root's settings.",
   ],
   [

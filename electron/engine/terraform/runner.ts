@@ -1,5 +1,6 @@
+import { basename } from "node:path";
 import type { CliKind } from "../../../shared/api/overview.ts";
-import { FailureError } from "../../../shared/failure.ts";
+import { FailureError, fail } from "../../../shared/failure.ts";
 import { MAX_STATE_BYTES } from "../stores/store.ts";
 import { classifyFailure } from "./failures.ts";
 
@@ -33,18 +34,51 @@ export function environmentFor(cli: Cli, workspace: string | undefined): NodeJS.
   };
 }
 
-/** For work outside the user's folder, where their data folder and backend arguments must not follow. */
+/** These would have a plan look at less than everything, or at something else. */
+const NARROWING =
+  /(^|\s)["']?--?((target|exclude|replace)(-file)?(=|\s+)(\\.|'[^']*'|"[^"]*"|\S)+|(refresh|destroy)\S*)/g;
+
+/** For work outside the user's folder, where their data folder, backend arguments and targets must not follow. */
 export const isolated = (cli: Cli): Cli => ({
   ...cli,
-  env: { ...cli.env, TF_DATA_DIR: undefined, TF_CLI_ARGS_init: undefined },
+  env: {
+    ...cli.env,
+    TF_DATA_DIR: undefined,
+    TF_CLI_ARGS_init: undefined,
+    TF_CLI_ARGS_plan: (cli.env?.TF_CLI_ARGS_plan ?? process.env.TF_CLI_ARGS_plan)?.replace(NARROWING, " "),
+  },
 });
 
+/** A wrapper has the last word on the environment. */
+export const isWrapped = ({ command }: Cli): boolean =>
+  command.length > 1 || !/^(terraform|tofu)(\.exe)?$/.test(basename(command[0]));
+
+export async function shownWorkspace(cli: Cli, folder: string, leading: string[], workspace?: string): Promise<string> {
+  const output = await execute(cli, folder, [...leading, "workspace", "show"], { workspace });
+  return output.toString().trim().split("\n").at(-1) ?? "";
+}
+
+export async function expectWorkspace(cli: Cli, folder: string, workspace: string | undefined): Promise<void> {
+  if (workspace === undefined || !isWrapped(cli)) return;
+  const shown = await shownWorkspace(cli, folder, [], workspace);
+  if (shown !== workspace)
+    fail(
+      "refused",
+      `This root's command selects the workspace ${shown}, not ${workspace}. Stop it setting TF_WORKSPACE.`,
+    );
+}
+
+export async function run(cli: Cli, folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
+  await expectWorkspace(cli, folder, options.workspace);
+  return execute(cli, folder, args, options);
+}
+
 /** Returns standard output. No shell is involved. */
-export async function run(
+async function execute(
   cli: Cli,
   folder: string,
   args: string[],
-  { workspace, input, signal }: RunOptions = {},
+  { workspace, input, signal }: RunOptions,
 ): Promise<Buffer> {
   const { execa } = await import("execa");
   const [program, ...leading] = cli.command;

@@ -1,0 +1,114 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { dataResources, initAndApply, listed, statecraft } from "../../../e2e/support/clis.ts";
+import { backupsIn, contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { idsOf, stateText } from "../../../e2e/support/states.ts";
+
+const FIXTURES = join(import.meta.dirname, "fixtures");
+
+/** Repaired without a decision. */
+const AUTOMATIC = {
+  "aws-chunked-framing": "chunk-framing",
+  "check-results-unknown-kind": "check-results",
+  "dependency-cycle": "dependency-cycle",
+  "duplicate-instance": "duplicate-instance",
+  "duplicate-json-keys": "repeated-keys",
+  "errored-tfstate": "stray-state",
+  "errored-tfstate-forked": "stray-state",
+  "git-conflict-markers": "conflict-markers",
+  "git-markers-stripped": "repeated-keys",
+  "hand-edit-syntax": "trailing-comma",
+  "identity-mismatch": "newer-identity",
+  "legacy-dependency-syntax": "malformed-field",
+  "sensitive-attributes-malformed": "malformed-field",
+  "stale-lock": "stale-lock",
+  "state-in-dot-terraform": "stray-state",
+  "stdout-noise": "captured-output",
+  "trailing-garbage": "trailing-text",
+  truncated: "cut-off",
+  "utf16-powershell": "encoding",
+  "utf8-bom": "encoding",
+  "zero-byte": "emptied",
+};
+
+const NEEDS_A_DECISION = {
+  "backend-pointer-as-state": "backend-record",
+  "duplicate-instance-different-ids": "duplicate-instance",
+  "duplicate-resource-block": "duplicate-resource",
+  "emptied-state": "emptied",
+  "git-conflict-same-address": "conflict-markers",
+  "invalid-resource-name": "invalid-address",
+  "keyless-and-zero-key": "mixed-keys",
+  "legacy-provider-address": "legacy-provider",
+  "lineage-mismatch": "unrelated-lineage",
+  "mixed-count-foreach-keys": "mixed-keys",
+  "newer-schema-version": "newer-schema",
+  "opentofu-encrypted": "encrypted",
+  "orphan-deposed": "deposed",
+  "provider-config-not-present": "provider-gone",
+  "registry-host-mismatch": "foreign-registry",
+  "same-object-twice": "tracked-twice",
+  "show-json-as-state": "show-json",
+  "stuck-deposed": "deposed",
+  "unsupported-attribute": "unsupported-attribute",
+};
+
+function copyOf(name) {
+  const folder = scratch();
+  cpSync(join(FIXTURES, name), folder, { recursive: true });
+  return folder;
+}
+
+async function check(folder, ...flags) {
+  const { stdout, exitCode } = await statecraft(scratch(), folder, "check", ".", "--json", ...flags);
+  const { problems } = JSON.parse(stdout);
+  return { exitCode, problems, kinds: problems.map(({ kind }) => kind) };
+}
+
+test.each(Object.entries(AUTOMATIC))("%s is repaired, and Terraform lists what it should", async (name, kind) => {
+  const folder = copyOf(name);
+  expect((await check(folder, "--fix")).problems).toContainEqual(expect.objectContaining({ kind, fixed: true }));
+  expect((await check(folder)).exitCode).toBe(0);
+  const alone = scratch({ "terraform.tfstate": read(folder, "terraform.tfstate") });
+  expect((await listed("terraform", alone)).sort()).toEqual(JSON.parse(read(folder, "expected.json")).addresses.sort());
+});
+
+test.each(Object.entries(NEEDS_A_DECISION))("%s is named, and --fix leaves it alone", async (name, kind) => {
+  const folder = copyOf(name);
+  const before = contentsOf(folder);
+  expect((await check(folder, "--fix")).kinds).toContain(kind);
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test("control characters in addresses never reach the terminal", async () => {
+  const { stdout, exitCode } = await statecraft(scratch(), copyOf("nul-in-addresses"), "check", ".");
+  expect([exitCode, stdout.includes("\0")]).toEqual([1, false]);
+});
+
+test("Terraform's own error is enough to explain a digest that does not match", async () => {
+  const folder = copyOf("s3-digest-mismatch");
+  const digest = "0123456789abcdef".repeat(2);
+  writeFiles(folder, {
+    error: `Error: state data in S3 does not have the expected content.\nCalculated checksum: ${digest}\n`,
+  });
+  expect((await check(folder, "--error", "error")).problems).toMatchObject([
+    { kind: "digest-mismatch", command: expect.stringContaining(digest) },
+  ]);
+});
+
+test("faults on top of each other are all repaired, and the damaged bytes are kept", async () => {
+  const state = stateText({ "terraform_data.a": "1", "terraform_data.b": "2" });
+  const damaged = `\uFEFFAcquiring state lock...\n${state.replace(/\n {2}\]/, ",\n  ]")}Releasing state lock...\n`;
+  const folder = scratch({ "main.tf": "", "terraform.tfstate": damaged.replaceAll("\n", "\r\n") });
+  const before = read(folder, "terraform.tfstate");
+  expect((await check(folder, "--fix")).exitCode).toBe(0);
+  expect(idsOf(read(folder, "terraform.tfstate"))).toEqual(idsOf(state));
+  expect(backupsIn(folder).map((path) => read(path))).toEqual([before]);
+});
+
+test("a state that Terraform wrote has no problems", async () => {
+  const folder = scratch({ "main.tf": `${dataResources("a", "b")}resource "random_pet" "p" {\n  count = 2\n}\n` });
+  await initAndApply("terraform", folder);
+  expect(await check(folder)).toMatchObject({ exitCode: 0, problems: [] });
+});

@@ -1,0 +1,60 @@
+// The states that `check` covers: one file, or all under a folder.
+import { stat } from "node:fs/promises";
+import { join, relative } from "node:path";
+import { type Failure, fail, toFailure } from "../../../shared/failure.ts";
+import type { OpenState } from "../apply/proposal.ts";
+import { readSettings } from "../data/settings.ts";
+import type { Vault } from "../data/vault.ts";
+import { isInside, realPath, unlessMissing } from "../files.ts";
+import { discover, looseFiles } from "../project/discover.ts";
+import { type Root, readRoot } from "../project/root.ts";
+import { setupsOf } from "../project/setup.ts";
+import { type Site, storeAt } from "../project/site.ts";
+import { listWorkspaces } from "../project/workspaces.ts";
+import { localFileStore } from "../stores/local-file.ts";
+import { cliForRoot } from "../terraform/find-cli.ts";
+
+export type Found = Omit<OpenState, "reading">;
+
+export async function findStates(
+  vault: Vault,
+  given: string,
+): Promise<{ states: Found[]; skipped: { label: string; failure: Failure }[] }> {
+  const project = await realPath(given);
+  const stats = (await unlessMissing(stat(project))) ?? fail("not-found", `${given} does not exist.`);
+  if (!stats.isDirectory())
+    return { states: [{ label: given, project, store: await localFileStore(project) }], skipped: [] };
+
+  const settings = await readSettings(vault.home);
+  const discovery = await discover(project);
+  const labelOf = (path: string): string => join(given, relative(project, path));
+  const states: Found[] = [];
+  const skipped: { label: string; failure: Failure }[] = [];
+  const roots: Root[] = [];
+  for (const [path, configuration] of discovery.roots) {
+    try {
+      const root = await readRoot(setupsOf(vault.home, path, settings.roots[path])[0], configuration);
+      roots.push(root);
+      const isTrusted = settings.trusted.some((folder) => isInside(path, folder));
+      const cli: Site["cli"] = async () =>
+        isTrusted
+          ? cliForRoot(root)
+          : fail(
+              "untrusted",
+              "Its remote state is not checked, because the folder has not been trusted in the window.",
+            );
+      if (!root.backend.local) await cli();
+      for (const workspace of await listWorkspaces(root, cli)) {
+        const site = { root, workspace, cli };
+        states.push({ label: `${labelOf(path)} / ${workspace}`, project, site, store: await storeAt(site) });
+      }
+    } catch (error) {
+      skipped.push({ label: labelOf(path), failure: toFailure(error) });
+    }
+  }
+  for (const path of looseFiles(discovery, roots)) {
+    const store = await localFileStore(path);
+    if (!states.some((state) => state.store.id === store.id)) states.push({ label: labelOf(path), project, store });
+  }
+  return { states, skipped };
+}

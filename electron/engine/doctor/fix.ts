@@ -1,0 +1,77 @@
+// Makes the repairs that need no decision and lose no object.
+import type { Change } from "../../../shared/changes/change.ts";
+import { outcomeOf } from "../../../shared/changes/outcome.ts";
+import { replayChanges } from "../../../shared/changes/replay.ts";
+import { changesFor } from "../../../shared/doctor/examine.ts";
+import type { Problem } from "../../../shared/doctor/problem.ts";
+import { mergeEntries } from "../../../shared/reconcile/merge.ts";
+import { resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { applyPlan } from "../apply/apply.ts";
+import { type OpenState, type Proposal, planProposal } from "../apply/proposal.ts";
+import { judgePairing, pairWithFile } from "../compare/sides.ts";
+import { proposeMerge } from "../compare/transfers.ts";
+import { readSettings } from "../data/settings.ts";
+import type { Vault } from "../data/vault.ts";
+import { lockFile } from "../stores/file-lock.ts";
+import { openFile } from "../stores/open-file.ts";
+import { type Examination, examineState } from "./examine-state.ts";
+
+/** One repair can uncover another, but not without end. */
+const MOST_ROUNDS = 8;
+
+/** Taking the lock proves that nobody holds it, and releasing it removes the record. */
+export const removeStaleLock = async ({ store }: OpenState): Promise<void> =>
+  (await lockFile(store.location, true)).release();
+
+export async function carryOut(vault: Vault, proposal: Proposal): Promise<void> {
+  await applyPlan(vault, proposal, await planProposal(proposal, (await readSettings(vault.home)).readOnly));
+}
+
+/** All in one write, since a state with several faults is valid only once they are all mended. */
+export async function fixContent(vault: Vault, examination: Examination): Promise<Problem[]> {
+  const { state } = examination;
+  const { id } = state.store;
+  const fixed = new Map<string, Problem>();
+  let changes: Change[] = [];
+  let { document } = examination;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const repairs = (await examineState(vault, { ...examination, document })).flatMap((problem) => {
+      const repair = problem.repairs.find(({ automatic }) => automatic);
+      return repair?.kind === "stage" ? [{ problem, changes: changesFor(id, repair.actions()) }] : [];
+    });
+    const { troubles } = replayChanges(
+      () => examination.document,
+      [...changes, ...repairs.flatMap((repair) => repair.changes)],
+    );
+    const possible = repairs.filter((repair) => !repair.changes.some((change) => troubles.has(change)));
+    if (possible.length === 0) break;
+    for (const { problem } of possible) fixed.set(problem.title, problem);
+    changes = [...changes, ...possible.flatMap((repair) => repair.changes)];
+    document = outcomeOf(replayChanges(() => examination.document, changes)).documents.get(id) ?? document;
+  }
+  if (changes.length > 0)
+    await carryOut(vault, {
+      title: `Repair ${state.label}`,
+      action: "Repair",
+      states: [state],
+      changes,
+      repairsOnly: true,
+    });
+  return [...fixed.values()];
+}
+
+/** Merges a stray file where nothing needs deciding: the result then holds every object of both. */
+export async function mergeStray(vault: Vault, state: OpenState, path: string): Promise<boolean> {
+  const pairing = { ...(await pairWithFile(vault, await openFile(path), state)), ancestor: undefined };
+  const { kind, newer } = judgePairing(pairing).verdict;
+  const { document } = pairing.local;
+  const { id } = state.store;
+  if (!document || kind === "unrelated" || newer === "remote" || state.reading.document.damage) return false;
+  const entries = mergeEntries(document, state.reading.document, undefined);
+  // In a file that is older, what only it has may well have been destroyed since.
+  const isBehind = document.serial < state.reading.document.serial && entries.some(({ side }) => side === "local");
+  const { changes, undecided } = resolveMerge(id, state.reading.document, entries, new Map());
+  if (undecided.size > 0 || isBehind) return false;
+  await carryOut(vault, proposeMerge(vault, pairing, changes(), true));
+  return true;
+}

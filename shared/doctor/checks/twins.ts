@@ -1,0 +1,74 @@
+// One real object tracked twice. Types are compared only with themselves, so a bucket and its policy never count.
+import type { StateId } from "../../changes/change.ts";
+import { sameJson } from "../../json/equal.ts";
+import { getOrCreate } from "../../memo.ts";
+import { addressOfObject } from "../../reconcile/tracks.ts";
+import { areTwoObjects, identitiesOf, providerOf, type StateObject } from "../../state/content.ts";
+import type { Content } from "../../state/document.ts";
+import { rowTarget } from "../../view/rows.ts";
+import { type Problem, staging } from "../problem.ts";
+
+/** Their IDs are their values, or hashes of them, and nothing real is shared. */
+const LOGICAL = /^(random|local|time|tls|null|template|archive)_/;
+/** An ID that no other account, region or parent could also have. */
+const UNIQUE_ANYWHERE = /arn:|\/subscriptions\/|projects\/|[0-9a-f]{8}-[0-9a-f]{4}-|[ \w]-[0-9a-f]{17}\b/i;
+
+export interface Holder {
+  state: StateId;
+  label: string;
+  content: Content;
+}
+
+type Held = StateObject & { holder: Holder };
+
+function areOne(a: Held, b: Held): boolean {
+  if (areTwoObjects(a, b) || (a.holder === b.holder && addressOfObject(a) === addressOfObject(b))) return false;
+  if (UNIQUE_ANYWHERE.test(identitiesOf(a).join(" "))) return true;
+  const [left, right] = [a.instance, b.instance];
+  return (
+    a.holder === b.holder &&
+    providerOf(a) === providerOf(b) &&
+    sameJson(left.source.bytes, left.attributesAt, right.source.bytes, right.attributesAt)
+  );
+}
+
+function problemFor(own: Held, other: Held): Problem {
+  const isHere = own.holder === other.holder;
+  const forget = ({ resource, instance }: StateObject) =>
+    staging(`Forget ${addressOfObject({ resource, instance })}`, () => [
+      { kind: "forget", target: rowTarget(resource, instance) },
+    ]);
+  return {
+    kind: "tracked-twice",
+    severity: "warning",
+    title: `${addressOfObject(own)} is also tracked as ${addressOfObject(other)}${isHere ? "" : ` in ${other.holder.label}`}`,
+    detail:
+      "When either leaves the code, a run destroys the object that the other still tracks. Forget the one that the code should not have.",
+    target: rowTarget(own.resource, own.instance),
+    repairs: isHere ? [forget(own), forget(other)] : [forget(own)],
+  };
+}
+
+/** Copies of one state, such as a pulled file, share a lineage and are not compared. Yields `undefined` to allow a pause. */
+export function* twinProblems(
+  holders: readonly (Holder & { lineage: string })[],
+): Generator<[StateId, Problem] | undefined> {
+  const seen = new Map<string, (Held & { lineage: string })[]>();
+  for (const holder of holders) {
+    for (const resource of holder.content.resources) {
+      for (const instance of LOGICAL.test(resource.type) ? [] : resource.instances) {
+        const object = { resource, instance, holder, lineage: holder.lineage };
+        const identity = instance.deposed ? undefined : identitiesOf(object).at(-1);
+        if (!identity) continue;
+        const alike = getOrCreate(seen, identity, () => []);
+        const twin = alike
+          .slice(-8)
+          .find((other) => (other.holder === holder || other.lineage !== holder.lineage) && areOne(other, object));
+        alike.push(object);
+        if (twin) yield [twin.holder.state, problemFor(twin, object)];
+        if (twin && twin.holder !== holder) yield [holder.state, problemFor(object, twin)];
+      }
+      yield undefined;
+    }
+  }
+}
