@@ -20,6 +20,11 @@ test.concurrent.each(readdirSync(folder).filter((name) => name.endsWith(".tfstat
   ]);
   expect([ours.stdout, ours.exitCode], ours.stderr + theirs.stderr).toEqual([theirs.stdout, theirs.failed ? 2 : 0]);
 
+  if (!theirs.failed && !name.includes("backend")) {
+    const { stdout, exitCode } = await statecraft(scratch(), copy, "check", "terraform.tfstate");
+    expect(exitCode, stdout).toBe(0);
+  }
+
   const document = theirs.failed ? undefined : readState(bytes);
   if (document?.format !== 4) return;
   // A new list makes the writer splice every resource, rather than copy the file.

@@ -24,7 +24,18 @@ const NAMES: Record<Operation, string> = {
   apply: "Apply",
 };
 
-function PlanDialog({ state, plan }: { state: StateView; plan: SavedPlan }) {
+const doomedIn = ({ items }: SavedPlan): number =>
+  items.filter(({ kind }) => kind === "destroy" || kind === "replace").length;
+
+function summaryOf(plan: SavedPlan, operation: Operation): string {
+  const changes = plural(plan.items.length, "change");
+  if (plan.items.length === 0) return "No changes.";
+  if (operation === "refresh") return `${changes} made outside Terraform.`;
+  return `${changes} planned.${doomedIn(plan) > 0 ? ` ${plural(doomedIn(plan), "object")} would be destroyed.` : ""}`;
+}
+
+function PlanDialog({ state, plan, operation }: { state: StateView; plan: SavedPlan; operation: Operation }) {
+  const isRefresh = operation === "refresh";
   const [typed, setTyped] = useState("");
   const sections = useMemo(() => [{ headings: [], items: plan.items }], [plan]);
   const isDestroying = plan.mustType !== undefined;
@@ -35,12 +46,13 @@ function PlanDialog({ state, plan }: { state: StateView; plan: SavedPlan }) {
       <DiffBrowser label="Planned changes" listing={plan.id} sections={sections} />
       <div className="bottom-bar line">
         <span className="fill clip warn">
-          This runs Terraform, and changes real infrastructure. The state is snapshotted first.
+          {summaryOf(plan, operation)} This {isRefresh ? "only updates the state" : "changes real infrastructure"}. The
+          state is snapshotted first.
         </span>
         <TypedConfirmation word={plan.mustType} value={typed} onChange={setTyped} />
         <Button onClick={closeDialog}>Cancel</Button>
         <Button
-          look={isDestroying ? "danger" : "primary"}
+          look={!isRefresh && doomedIn(plan) > 0 ? "danger" : "primary"}
           disabled={isDestroying && typed !== plan.mustType}
           onClick={apply}
         >
@@ -71,17 +83,14 @@ function Status({ state, run }: { state: StateView; run: RunView }) {
   if (status === "done") {
     return (
       <Banner
-        tone="plain"
-        text={
-          plan
-            ? plan.items.length > 0
-              ? `${plural(plan.items.length, "change")} planned.`
-              : "No changes."
-            : `${name} is complete.`
-        }
+        tone={plan && doomedIn(plan) > 0 ? "warn" : "plain"}
+        text={plan ? summaryOf(plan, operation) : `${name} is complete.`}
       >
         {plan && plan.items.length > 0 && (
-          <Button look="primary" onClick={() => showDialog(<PlanDialog state={state} plan={plan} />)}>
+          <Button
+            look="primary"
+            onClick={() => showDialog(<PlanDialog state={state} plan={plan} operation={operation} />)}
+          >
             Review the plan…
           </Button>
         )}

@@ -55,16 +55,40 @@ function arrivalOf(destroyed: Candidate, created: Candidate): Arrival & { distan
   };
 }
 
-function pairWithinType(destroyed: readonly Candidate[], created: readonly Candidate[]): Pairing[] {
-  const shapes = new Map<string, { paths: string[]; byValues: Map<string, Candidate[]> }>();
+interface Shape {
+  paths: string[];
+  filled: string[];
+  byValues: Map<string, Candidate[]>;
+}
+
+/** Each shape is filed under its rarest filled path, which a match must have too. Map keys can make every shape unique. */
+function shapesByPath(created: readonly Candidate[]): Map<string | undefined, Shape[]> {
+  const shapes = new Map<string, Shape>();
   for (const creation of created) {
-    const paths = pathsOf(creation);
-    const { byValues } = getOrCreate(shapes, paths.join("\n"), () => ({ paths, byValues: new Map() }));
+    const [paths, filled] = [pathsOf(creation), [...creation.leaves.keys()]];
+    const { byValues } = getOrCreate(shapes, JSON.stringify([paths, filled]), () => ({
+      paths,
+      filled,
+      byValues: new Map(),
+    }));
     getOrCreate(byValues, valuesAt(creation, paths), () => []).push(creation);
   }
+  const uses = new Map<string, number>();
+  for (const { filled } of shapes.values()) for (const path of filled) uses.set(path, (uses.get(path) ?? 0) + 1);
+  const filed = new Map<string | undefined, Shape[]>();
+  for (const shape of shapes.values()) {
+    const [rarest] = shape.filled.toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
+    getOrCreate(filed, rarest, () => []).push(shape);
+  }
+  return filed;
+}
+
+function pairWithinType(destroyed: readonly Candidate[], created: readonly Candidate[]): Pairing[] {
+  const shapes = shapesByPath(created);
   const claims = new Map<Candidate[], number>();
   const matches = destroyed.map((old) => {
-    const groups = [...shapes.values()]
+    const groups = [undefined, ...old.leaves.keys()]
+      .flatMap((path) => shapes.get(path) ?? [])
       .flatMap(({ paths, byValues }) => [byValues.get(valuesAt(old, paths)) ?? []])
       .filter(({ length }) => length > 0);
     for (const group of groups) claims.set(group, (claims.get(group) ?? 0) + 1);
@@ -74,13 +98,20 @@ function pairWithinType(destroyed: readonly Candidate[], created: readonly Candi
     group?.length === 1 && !other && claims.get(group) === 1 ? group[0] : undefined,
   );
   const taken = new Set(certain);
-  const unclaimed = created.filter((creation) => !taken.has(creation)).slice(0, MOST_CANDIDATES);
+  const unclaimed = created.filter((creation) => !taken.has(creation));
+  const byLeaf = new Map<string, Candidate[]>();
+  for (const creation of unclaimed)
+    for (const leaf of creation.leaves) getOrCreate(byLeaf, leaf.join(), () => []).push(creation);
+  // Those that share its most unusual values come first.
+  const nearTo = ({ leaves }: Candidate): Candidate[] =>
+    [...[...leaves].map((leaf) => byLeaf.get(leaf.join()) ?? []).sort((a, b) => a.length - b.length), unclaimed]
+      .flatMap((group) => group.slice(0, MOST_CANDIDATES))
+      .slice(0, MOST_CANDIDATES);
 
   return destroyed.map((old, at): Pairing => {
     const match = certain[at];
-    const offered = match
-      ? [match, ...unclaimed]
-      : [...new Set([...(matches[at] ?? []).flatMap((group) => group.slice(0, MOST_CANDIDATES)), ...unclaimed])];
+    const equals = (matches[at] ?? []).flatMap((group) => group.slice(0, MOST_CANDIDATES));
+    const offered = [...new Set([...equals, ...nearTo(old)])];
     const candidates = offered.map((creation) => arrivalOf(old, creation)).sort((a, b) => a.distance - b.distance);
     const { address, target } = old.change;
     return {

@@ -32,11 +32,11 @@ const findingOf = (state: string, { repairs, target: _, ...problem }: Problem, f
 async function prepare(vault: Vault, found: Found): Promise<Examination> {
   const reading = await readAnyway(vault, found.store);
   const root = found.site && (await readRoot(found.site.root));
-  // A stray file belongs to the workspace with its lineage or, where it shows none, to the selected one.
-  const isOwn = (lineage: string | undefined): boolean =>
-    lineage && reading.exists ? lineage === reading.document.lineage : root?.selected === found.site?.workspace;
+  // A stray file concerns the selected workspace, and any that shares its lineage.
+  const isSelected = root?.selected === found.site?.workspace;
   const sides =
-    root?.localSides.filter(({ lineage }) => isOwn(lineage) || root.selected === found.site?.workspace) ?? [];
+    root?.localSides.filter(({ lineage }) => isSelected || (reading.exists && lineage === reading.document.lineage)) ??
+    [];
   return { state: { ...found, reading }, document: reading.document, sides, code: root && (await readCode(root)) };
 }
 

@@ -4,6 +4,7 @@ import { fail } from "../../../shared/failure.ts";
 import { childOf } from "../../../shared/json/tree.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
 import { guardInstance, guardOutput } from "../../../shared/secrets/find.ts";
+import { maskCode } from "../../../shared/secrets/log.ts";
 import { editableJson, editBasis, maskedJson, revealedJson } from "../../../shared/secrets/mask.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { providerOf } from "../../../shared/state/content.ts";
@@ -50,7 +51,8 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
   }
   const { resource, instances, markOf } = findShown(session, state, target);
   const [instance] = instances;
-  const code = slotOf(session, state).root?.code?.value?.resources.get(withoutKeys(resource.address));
+  const block = slotOf(session, state).root?.code?.value?.resources.get(withoutKeys(resource.address));
+  const code = block && { ...block, text: maskCode(block.text, copiesFor(session, state)) };
   const place = code ? [`${code.file}:${code.line}`] : [];
   const dependencies = instance ? dependenciesOf(instance).length : 0;
   if (target.scope === "resource" || !instance) {

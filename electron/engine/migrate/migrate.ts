@@ -55,6 +55,7 @@ export async function migrate(
 
   const plan = await planProposal(proposal, (await readSettings(vault.home)).readOnly);
   say([...effectLines(proposal, plan), ...plan.notices]);
+  if (proposal.changes.length === 0) fail("refused", "No action of this migration matches anything in the state.");
   if (plan.faults[0]) fail("refused", `${stateIn(proposal, plan.faults[0].state).label}: ${plan.faults[0].message}`);
 
   const checked = states.filter((state) => !(state === from ? migration.from : migration.to).skipPlan);

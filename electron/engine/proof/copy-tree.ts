@@ -34,7 +34,12 @@ export async function copyTree(
       if (onward.includes(path) || leftOut.includes(path) || (folder === root && isState(entry.name))) continue;
       const mayCopy = isCopied && copies < MOST_COPIES;
       const stats = mayCopy ? await stat(path).catch(() => undefined) : undefined;
-      if (mayCopy && entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) await visit(path);
+      if (
+        mayCopy &&
+        entry.isDirectory() &&
+        !/^(\.(git|hg|terraform.*|terragrunt-cache|direnv|venv)|node_modules)$/.test(entry.name)
+      )
+        await visit(path);
       else if (stats?.isFile() && stats.size <= LARGEST_COPY) {
         copies++;
         await copyFile(path, mirroredPath(base, path), constants.COPYFILE_FICLONE).catch(() => {});

@@ -4,6 +4,7 @@ import type { Review } from "../../../shared/api/review.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
+import { maskCode } from "../../../shared/secrets/log.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { missingProviders } from "../../../shared/view/code.ts";
 import { declaresAnything } from "../project/code.ts";
@@ -12,6 +13,7 @@ import { isSample } from "../sample/create.ts";
 import { findCli } from "../terraform/find-cli.ts";
 import { refreshCode } from "./roots.ts";
 import { labelIn, type Session } from "./session.ts";
+import { copiesFor } from "./shown.ts";
 
 export function startPlanning(session: Session): MirrorOptions {
   session.planning?.abort();
@@ -45,7 +47,7 @@ export async function consultCode(
       session.slots.get(before.state)?.root?.setup.path !== session.slots.get(after.state)?.root?.setup.path;
     const block = isAcrossRoots && codeOf(before.state)?.resources.get(withoutKeys(before.resource.address));
     if (block && !codeOf(after.state)?.resources.has(withoutKeys(after.resource.address)))
-      getOrCreate(blocks, after.state, () => new Set()).add(block.text);
+      getOrCreate(blocks, after.state, () => new Set()).add(maskCode(block.text, copiesFor(session, before.state)));
   }
   const notices = slots.flatMap(({ store: { id }, label }) => {
     const code = codeOf(id);

@@ -5,6 +5,7 @@ import { getOrCreate } from "../../memo.ts";
 import { addressOfObject } from "../../reconcile/tracks.ts";
 import { areTwoObjects, identitiesOf, providerOf, type StateObject } from "../../state/content.ts";
 import type { Content } from "../../state/document.ts";
+import { stringAttribute } from "../../state/instance.ts";
 import { rowTarget } from "../../view/rows.ts";
 import { type Problem, staging } from "../problem.ts";
 
@@ -59,7 +60,8 @@ export function* twinProblems(
       for (const instance of LOGICAL.test(resource.type) ? [] : resource.instances) {
         const object = { resource, instance, holder, lineage: holder.lineage };
         const identity = instance.deposed ? undefined : identitiesOf(object).at(-1);
-        if (!identity) continue;
+        // An account's settings take the account's ID, which then tells nothing about the object.
+        if (!identity || identity.endsWith(` ${stringAttribute(instance, "account_id")}`)) continue;
         const alike = getOrCreate(seen, identity, () => []);
         const twin = alike
           .slice(-8)
