@@ -41,6 +41,8 @@ export interface Backup {
 export interface Surroundings {
   code?: Code;
   cli?: "terraform" | "tofu";
+  /** There is no file, which someone may have intended. */
+  isAbsent?: boolean;
   /** Highest serial first. */
   backups: readonly Backup[];
 }

@@ -76,11 +76,11 @@ async function fixState(vault: Vault, found: Found, findings: Finding[]): Promis
   for (const problem of await examineState(vault, await prepare(vault, found))) {
     const repair = problem.repairs.find(({ automatic }) => automatic);
     if (repair?.kind !== "unlock" && (repair?.kind !== "compare" || repair.local.kind !== "file")) continue;
-    const { state } = await prepare(vault, found);
+    const examination = await prepare(vault, found);
     const isFixed =
       repair.kind === "compare" && repair.local.kind === "file"
-        ? await mergeStray(vault, state, repair.local.path)
-        : await removeStaleLock(state).then(() => true);
+        ? await mergeStray(vault, examination, repair.local.path)
+        : await removeStaleLock(examination.state).then(() => true);
     if (isFixed) findings.push(findingOf(found.label, problem, true));
   }
 }

@@ -112,3 +112,60 @@ test("a state that Terraform wrote has no problems", async () => {
   await initAndApply("terraform", folder);
   expect(await check(folder)).toMatchObject({ exitCode: 0, problems: [] });
 });
+
+const version = (serial, objects) =>
+  stateText(Object.fromEntries(Object.entries(objects).map(([name, id]) => [`terraform_data.${name}`, id]))).replace(
+    /"serial": \d+/,
+    `"serial": ${serial}`,
+  );
+const [AB, ABC] = [version(5, { a: "1", b: "2" }), version(6, { a: "1", b: "2", c: "3" })];
+const cutAt = (text, mark) => text.slice(0, text.indexOf(mark) + mark.length);
+
+test.each([
+  ["a stray bracket ends the state early", "abc", ABC.replace("\n    },", "\n    }]},"), {}],
+  ["three states are appended", "abc", version(4, { a: "1" }) + AB + ABC, {}],
+  ["a later state is appended in part", "abc", AB + ABC.slice(0, -40), {}],
+  ["errored.tfstate has destroyed something", "ad", ABC, { "errored.tfstate": version(9, { a: "1", d: "4" }) }],
+  [
+    "one side of a conflict has destroyed something",
+    "ac",
+    `<<<<<<< HEAD\n${version(6, { a: "1" })}=======\n${ABC}>>>>>>> theirs\n`,
+    {},
+  ],
+  [
+    "the backup has what the code has dropped",
+    "ab",
+    cutAt(version(50, { a: "1", b: "2" }), '"name": "b"'),
+    { "terraform.tfstate.backup": ABC },
+  ],
+  [
+    "whole instances follow a hole",
+    "b",
+    version(5, { "b[0]": "0", "b[1]": "hole", "b[2]": "2" }).replace("hole", "\0\0\0\0"),
+    {},
+  ],
+  ["the start is zeroed", "abc", "\0".repeat(200) + ABC.slice(200), { "terraform.tfstate.backup": AB }],
+  ["the state was deleted", "ab", undefined, { "terraform.tfstate.backup": AB }],
+])("--fix asks when %s", async (_, declared, state, others) => {
+  const folder = scratch({
+    "main.tf": dataResources(...declared),
+    ...(state && { "terraform.tfstate": state }),
+    ...others,
+  });
+  const before = contentsOf(folder);
+  const { exitCode, problems } = await check(folder, "--fix");
+  expect([exitCode, problems[0].repairs.length > 0, contentsOf(folder)]).toEqual([1, true, before]);
+});
+
+test.each([
+  ["replaced", cutAt(version(9, { a: "1", b: "new" }), '"new"'), { a: "1" }],
+  ["renamed", cutAt(version(9, { a: "2", z: "9" }), '"name": "z"'), { a: "2" }],
+])("salvage takes nothing from a backup that was %s since", async (_, state, expected) => {
+  const folder = scratch({
+    "main.tf": dataResources("a", "b"),
+    "terraform.tfstate": state,
+    "terraform.tfstate.backup": AB,
+  });
+  await check(folder, "--fix");
+  expect(idsOf(read(folder, "terraform.tfstate"))).toEqual(idsOf(version(1, expected)));
+});

@@ -53,7 +53,8 @@ export async function surroundingsOf(
     document.damage !== undefined ||
     isEmpty(document) ||
     (isSmall && document.resources.some(({ type }) => type === "terraform_data"));
-  return { code, cli: state.site?.root.uses, backups: needsBackups ? await readBackups(vault, state) : [] };
+  const isAbsent = state.store.remote || !existsSync(state.store.location);
+  return { code, isAbsent, cli: state.site?.root.uses, backups: needsBackups ? await readBackups(vault, state) : [] };
 }
 
 function backendRecord({ store, reading }: OpenState, detail: string): Problem {

@@ -4,6 +4,8 @@ import { outcomeOf } from "../../../shared/changes/outcome.ts";
 import { replayChanges } from "../../../shared/changes/replay.ts";
 import { changesFor } from "../../../shared/doctor/examine.ts";
 import type { Problem } from "../../../shared/doctor/problem.ts";
+import { isVouchedFor } from "../../../shared/doctor/vouch.ts";
+import { diffObjects } from "../../../shared/reconcile/diff.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
 import { resolveMerge } from "../../../shared/reconcile/resolve.ts";
 import { applyPlan } from "../apply/apply.ts";
@@ -61,17 +63,25 @@ export async function fixContent(vault: Vault, examination: Examination): Promis
 }
 
 /** Merges a stray file where nothing needs deciding: the result then holds every object of both. */
-export async function mergeStray(vault: Vault, state: OpenState, path: string): Promise<boolean> {
+export async function mergeStray(vault: Vault, { state, code }: Examination, path: string): Promise<boolean> {
   const pairing = { ...(await pairWithFile(vault, await openFile(path), state)), ancestor: undefined };
   const { kind, newer } = judgePairing(pairing).verdict;
   const { document } = pairing.local;
   const { id } = state.store;
   if (!document || kind === "unrelated" || newer === "remote" || state.reading.document.damage) return false;
   const entries = mergeEntries(document, state.reading.document, undefined);
-  // In a file that is older, what only it has may well have been destroyed since.
-  const isBehind = document.serial < state.reading.document.serial && entries.some(({ side }) => side === "local");
-  const { changes, undecided } = resolveMerge(id, state.reading.document, entries, new Map());
-  if (undecided.size > 0 || isBehind) return false;
+  const stored = state.reading.document;
+  // What only one of them has may have been destroyed since, unless that one is the later.
+  const isCertain = diffObjects(stored, document).every(({ before, after }) =>
+    before
+      ? after ||
+        stored.serial > document.serial ||
+        (stored.serial === document.serial && isVouchedFor(code, before, document))
+      : document.serial > stored.serial ||
+        (stored.serial === document.serial && after && isVouchedFor(code, after, stored)),
+  );
+  const { changes, undecided } = resolveMerge(id, stored, entries, new Map());
+  if (undecided.size > 0 || !isCertain) return false;
   await carryOut(vault, proposeMerge(vault, pairing, changes(), true));
   return true;
 }

@@ -76,7 +76,7 @@ describe.each(CLIS)("runs of %s", (cli) => {
 test("killing is a second step, for a run that ignores Stop", async () => {
   const { folder, api, state, until, finished } = await root("terraform", "");
   writeFiles(folder, {
-    stubborn: 'trap "" INT\n[ "$1" = version ] && exec terraform version\necho waiting\nsleep 60\n',
+    stubborn: 'trap "" INT\ncase "$1" in version | workspace) exec terraform "$@" ;; esac\necho waiting\nsleep 60\n',
   });
   await api.configureRoot({ root: folder, settings: { command: "sh stubborn" } });
   await api.startRun({ state, operation: "providers" });

@@ -22,7 +22,7 @@ function* checkResults({ stored: { checkList }, checksCleared }: StateDocument):
   };
 }
 
-function* emptied(document: StateDocument, { backups }: Surroundings): Generator<Problem> {
+function* emptied(document: StateDocument, { backups, isAbsent }: Surroundings): Generator<Problem> {
   const isGone = document.lineage === "";
   const backup = isEmpty(document)
     ? backups.find(({ document: old }) => isGone || old.lineage === document.lineage)
@@ -38,10 +38,10 @@ function* emptied(document: StateDocument, { backups }: Surroundings): Generator
   ];
   yield {
     kind: "emptied",
-    severity: isGone ? "error" : isSudden ? "warning" : "note",
+    severity: isGone && !isAbsent ? "error" : isGone || isSudden ? "warning" : "note",
     title: `The state is empty, but ${backup.name} has ${plural(instances, "instance")}`,
-    detail: `${isGone ? "The" : "Unless they were really destroyed, the"} next run creates everything anew, and overwrites that backup.`,
-    repairs: [staging(`Restore ${backup.name}`, restore, isGone)],
+    detail: `${isGone && !isAbsent ? "The" : "Unless they were really destroyed, the"} next run creates everything anew, and overwrites that backup.`,
+    repairs: [staging(`Restore ${backup.name}`, restore, isGone && !isAbsent)],
   };
 }
 

@@ -30,7 +30,9 @@ export interface Recovery {
   document: StateDocument;
   other?: { name: string; document: StateDocument; base?: StateDocument };
   /** Where the text breaks off: what lies in the broken part, and whole resources beyond it. */
-  broken?: Pick<Salvage, "reached"> & { remainder: string; beyond: Resource[] };
+  broken?: Pick<Salvage, "reached"> & { remainder: string; beyond: Resource[]; goesOn?: boolean };
+  /** Text after the document that may be more than debris. */
+  tail?: { resources: Resource[]; startsDocument: boolean };
   checksumFails?: boolean;
   /** The reader's own complaint, with its line. */
   cause: string;
@@ -64,7 +66,12 @@ function salvage(text: string, cause: string): Recovery {
     layers: [isCut ? "cut-off" : "syntax"],
     document,
     cause,
-    broken: { reached, remainder: text.slice(length, at), beyond: resourcesIn(text.slice(at)) },
+    broken: {
+      reached,
+      remainder: text.slice(length, at),
+      beyond: resourcesIn(text.slice(at)),
+      goesOn: /[{}]/.test(text.slice(at)),
+    },
   };
 }
 
@@ -73,7 +80,7 @@ function bothSides(layer: Layer, texts: Texts | undefined, depth: number, cause:
     text === undefined ? undefined : peel(text, depth + 1),
   );
   const isSound = (side: Recovery | undefined): side is Recovery =>
-    side !== undefined && !side.broken && !side.other && side.document.format === CURRENT_FORMAT;
+    side !== undefined && !side.broken && !side.other && !side.tail && side.document.format === CURRENT_FORMAT;
   if (!texts || !isSound(first) || !isSound(second)) return undefined;
   const other = { name: texts.secondName, document: second.document, base: isSound(base) ? base.document : undefined };
   return { layers: [layer, ...first.layers], document: first.document, other, cause };
@@ -108,6 +115,11 @@ function peel(text: string, depth: number): Recovery | undefined {
     return inside("captured-output", text.slice(start));
   if (/^[\s\0]*(\{\s*("[a-z_]*"?\s*)?)?[\s\0]*$/.test(text))
     return { layers: ["cut-off"], document: BLANK, cause, broken: { reached: "header", remainder: "", beyond: [] } };
+  const survivors = start === -1 && text.includes("\0") ? resourcesIn(text) : [];
+  if (survivors.length > 0) {
+    const broken = { reached: "header" as const, remainder: "", beyond: survivors, goesOn: true };
+    return { layers: ["cut-off"], document: BLANK, cause, broken };
+  }
   if (start === -1) return undefined;
 
   const end = documentEnd(text);
@@ -124,7 +136,11 @@ function peel(text: string, depth: number): Recovery | undefined {
   if (tail.trim() !== "") {
     const second =
       documentStart(tail) === -1 ? undefined : { first: whole, second: tail, secondName: "the second document" };
-    return bothSides("two-documents", second, depth, cause) ?? inside("trailing-text", whole);
+    const recovery = bothSides("two-documents", second, depth, cause) ?? inside("trailing-text", whole);
+    const resources = resourcesIn(tail);
+    return recovery && !recovery.other && (second || resources.length > 0)
+      ? { ...recovery, tail: { resources, startsDocument: second !== undefined } }
+      : recovery;
   }
   if (cause.includes("appears twice")) return bothSides("repeated-keys", splitRepeatedKeys(text), depth, cause);
   const rebuilt = cause.includes("show -json") && rebuildFromShow(fromBinary(text));
