@@ -10,6 +10,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
 import { DiffBrowser, type Section } from "./diff-browser.tsx";
+import { countDoomed } from "./doomed.ts";
 
 export interface ProofStatus {
   /** Absent while the plans run. */
@@ -31,8 +32,7 @@ export function useProof(review: Review | undefined): ProofStatus | undefined {
 const count = (states: readonly StateProof[], group: "caused" | "pending"): number =>
   states.flatMap((state) => state[group]).length;
 
-const doomedIn = ({ states }: Proof): number =>
-  states.flatMap(({ pending }) => pending).filter(({ kind }) => kind === "destroy" || kind === "replace").length;
+const doomedIn = ({ states }: Proof): number => countDoomed(states.flatMap(({ pending }) => pending));
 
 const toneOf = (proof: Proof): string => (!proof.passed ? "bad" : doomedIn(proof) > 0 ? "warn" : "good");
 

@@ -6,6 +6,7 @@ import { plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { DiffBrowser } from "../review/diff-browser.tsx";
+import { countDoomed } from "../review/doomed.ts";
 import { TypedConfirmation } from "../review/typed-confirmation.tsx";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, Empty, failureText, Spinner } from "../ui/controls.tsx";
@@ -24,14 +25,11 @@ const NAMES: Record<Operation, string> = {
   apply: "Apply",
 };
 
-const doomedIn = ({ items }: SavedPlan): number =>
-  items.filter(({ kind }) => kind === "destroy" || kind === "replace").length;
-
 function summaryOf(plan: SavedPlan, operation: Operation): string {
   const changes = plural(plan.items.length, "change");
   if (plan.items.length === 0) return "No changes.";
   if (operation === "refresh") return `${changes} made outside Terraform.`;
-  return `${changes} planned.${doomedIn(plan) > 0 ? ` ${plural(doomedIn(plan), "object")} would be destroyed.` : ""}`;
+  return `${changes} planned.${countDoomed(plan.items) > 0 ? ` ${plural(countDoomed(plan.items), "object")} would be destroyed.` : ""}`;
 }
 
 function PlanDialog({ state, plan, operation }: { state: StateView; plan: SavedPlan; operation: Operation }) {
@@ -52,7 +50,7 @@ function PlanDialog({ state, plan, operation }: { state: StateView; plan: SavedP
         <TypedConfirmation word={plan.mustType} value={typed} onChange={setTyped} />
         <Button onClick={closeDialog}>Cancel</Button>
         <Button
-          look={!isRefresh && doomedIn(plan) > 0 ? "danger" : "primary"}
+          look={!isRefresh && countDoomed(plan.items) > 0 ? "danger" : "primary"}
           disabled={isDestroying && typed !== plan.mustType}
           onClick={apply}
         >
@@ -83,7 +81,7 @@ function Status({ state, run }: { state: StateView; run: RunView }) {
   if (status === "done") {
     return (
       <Banner
-        tone={plan && doomedIn(plan) > 0 ? "warn" : "plain"}
+        tone={plan && countDoomed(plan.items) > 0 ? "warn" : "plain"}
         text={plan ? summaryOf(plan, operation) : `${name} is complete.`}
       >
         {plan && plan.items.length > 0 && (
