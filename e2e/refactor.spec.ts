@@ -110,6 +110,7 @@ test("code that has changed is caught up with: suggestions, a drop on the code, 
   await keyboard.press("Enter");
   await w.button("Trust this folder").click();
   await expect(row("found")).toContainText("added");
+  await expect(w.dialog).toBeHidden();
 
   await keyboard.press("ControlOrMeta+g");
   await expect(w.dialog).toContainText("1 attribute agrees: input");
