@@ -1,10 +1,12 @@
 import { installClis } from "./set-up/clis.ts";
 import { installDisplay } from "./set-up/display.ts";
 import { installElectron } from "./set-up/electron.ts";
+import { installServers } from "./set-up/servers.ts";
 
 try {
   await installElectron();
-  if (process.argv[2] === "tests") {
+  if (process.argv[2] === "backends") await installServers();
+  if (process.argv[2] !== "app") {
     await installClis();
     await installDisplay();
   }

@@ -1,7 +1,7 @@
 // The typed contract between the window and the engine.
 import type { Inspection, MovePreview, Relations, Row, SearchResult, ValueView } from "./api/browse.ts";
-import type { Comparison, EntryView, Life, Listing, TimelineEntry, VersionSummary } from "./api/compare.ts";
-import type { Overview } from "./api/overview.ts";
+import type { Comparison, EntryView, Life, Listing, Timeline, VersionSummary } from "./api/compare.ts";
+import type { LockView, Overview } from "./api/overview.ts";
 import type { Exported, Graph, Pairing, Proof, RunView } from "./api/plans.ts";
 import type { ProblemView } from "./api/problems.ts";
 import type { Requests } from "./api/requests.ts";
@@ -17,6 +17,12 @@ interface Results {
   open: { show?: StateId };
   openSample: { show?: StateId };
   createWorkspace: { show?: StateId };
+  createConfigMap: { show?: StateId };
+  kubeContexts: { current?: string; contexts: { name: string; namespace?: string }[] };
+  kubeNamespaces: string[];
+  lock: LockView;
+  /** What became of the lock. */
+  forceUnlock: string;
   rows: { total: number; rows: Row[]; onlyInState: number; onlyInCode: number };
   rootSettings: RootSettings;
   locate: { index: number; row?: Row; toggled: string[] };
@@ -59,7 +65,7 @@ interface Results {
   /** How many problems it showed. */
   explainOutput: number;
   revealText: { text: string; line: number; basis: string };
-  timeline: TimelineEntry[];
+  timeline: Timeline;
   versionSummary: VersionSummary;
   diffVersions: Listing;
   follow: Life;

@@ -11,6 +11,8 @@ const commands = {
   openFile: { menu: "File", label: "Open state file…", key: "CmdOrCtrl+Shift+O" },
   openSample: { menu: "File", label: "Open the sample project" },
   openMigration: { menu: "File", label: "Open a tfmigrate file…" },
+  openCluster: { menu: "File", label: "Open Kubernetes ConfigMaps…" },
+  loadAll: { menu: "File", label: "Read every state" },
   closeProject: { menu: "File", label: "Close project", key: "CmdOrCtrl+Shift+W" },
 
   refresh: { menu: "State", label: "Refresh", key: "CmdOrCtrl+R" },
@@ -21,6 +23,8 @@ const commands = {
   patternMove: { menu: "State", label: "Move by pattern…", key: "CmdOrCtrl+Shift+M" },
   importObject: { menu: "State", label: "Import…", key: "CmdOrCtrl+I" },
   replaceProvider: { menu: "State", label: "Replace provider…", key: "CmdOrCtrl+Shift+P" },
+  showLock: { menu: "State", label: "Show the lock, or force-unlock…" },
+  uploadFile: { menu: "State", label: "Update from a file…" },
   toggleReadOnly: { menu: "State", label: "Mark read-only or writable", key: "CmdOrCtrl+L" },
   rootSettings: { menu: "State", label: "Root settings…", key: "CmdOrCtrl+," },
   newWorkspace: { menu: "State", label: "New workspace…", key: "CmdOrCtrl+N" },

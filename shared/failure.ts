@@ -15,6 +15,11 @@ export type FailureCode =
   | "cli-missing"
   | "init-required"
   | "credentials"
+  /** Worth trying again. */
+  | "unreachable"
+  | "cancelled"
+  /** It would put an encrypted state's content in plain text, and waits for the user's word. */
+  | "exposure"
   | "version-mismatch"
   | "variable-missing"
   | "cli-failed"

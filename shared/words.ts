@@ -20,10 +20,13 @@ export function ago(time: number, now = Date.now()): string {
   return length && seconds >= 5 ? `${Math.floor(seconds / length)} ${unit} ago` : "just now";
 }
 
+export const operationName = (operation: string): string =>
+  operation.replace(/^OperationType(.*)/, (_, name) => name.toLowerCase());
+
 export function describeLock({ who, operation, created, id }: LockHolder): string {
   const since = Date.parse(created ?? "");
   const details = [
-    operation?.replace(/^OperationType/, "").toLowerCase(),
+    operation && operationName(operation),
     Number.isNaN(since) ? undefined : `taken ${ago(since)}`,
     id && `lock ${id}`,
   ];

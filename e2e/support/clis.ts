@@ -33,13 +33,14 @@ export async function expectCleanPlan(cli: CliKind, root: string): Promise<void>
 }
 
 /** Leaves a real apply waiting at its prompt, where it holds the lock. */
-export async function holdLock(cli: CliKind, cwd: string): Promise<() => Promise<void>> {
+export async function holdLock(cli: CliKind, cwd: string): Promise<(how?: "killed") => Promise<void>> {
   const apply = execa(cli, ["apply", "-destroy"], { cwd, env: QUIET, reject: false });
   await new Promise<void>((resolve) =>
     apply.stdout.on("data", (text) => String(text).includes("Enter a value") && resolve()),
   );
-  return async () => {
-    apply.stdin.end("no\n");
+  return async (how) => {
+    if (how) apply.kill("SIGKILL");
+    else apply.stdin.end("no\n");
     await apply;
   };
 }

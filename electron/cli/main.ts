@@ -16,7 +16,7 @@ const USAGE = `Usage:
                                      merge two forks of a state, or name the conflicts
   statecraft migrate FILE            run a tfmigrate file: all of its actions, or none
 
-STATE is a state file or a root's folder.
+STATE is a state file, a root's folder, or kubernetes:CONTEXT/NAMESPACE/CONFIGMAP.
 
 Options:
   --workspace NAME       which workspace of a root; the selected one by default
@@ -24,6 +24,7 @@ Options:
   --fix, --json          check: make the repairs that need no decision; print JSON
   --error FILE           check: also explain what Terraform printed (- for standard input)
   --force                push: overwrite even if that loses something
+  --plaintext            pull, merge, migrate: store what is encrypted in plain text
   --dry-run              migrate: check and plan, but write nothing
   --base FILE            merge: the version from which both sides forked
 
@@ -39,7 +40,20 @@ const SUBCOMMANDS = new Map<string, () => Promise<Subcommand>>([
   ["merge", async () => (await import("./transfer.ts")).merge],
 ]);
 
-const REFUSALS: FailureCode[] = ["refused", "occupied", "locked", "changed", "interrupted", "key-unavailable"];
+const REFUSALS: FailureCode[] = [
+  "refused",
+  "occupied",
+  "locked",
+  "changed",
+  "interrupted",
+  "key-unavailable",
+  "exposure",
+];
+
+const ADVICE: Partial<Record<FailureCode, string>> = {
+  "cli-unclear": "Name it with --cli terraform or --cli tofu.",
+  exposure: "Nothing was written. To accept that, add --plaintext.",
+};
 
 async function run(): Promise<number> {
   const { values, positionals } = parseArgs({
@@ -49,6 +63,7 @@ async function run(): Promise<number> {
       cli: { type: "string" },
       force: { type: "boolean" },
       "dry-run": { type: "boolean" },
+      plaintext: { type: "boolean" },
       json: { type: "boolean" },
       fix: { type: "boolean" },
       error: { type: "string" },
@@ -80,7 +95,7 @@ process.stdout.on("error", () => {});
 
 process.exitCode = await run().catch((error) => {
   const { code, message, lock } = toFailure(error);
-  const advice = code === "cli-unclear" ? "Name it with --cli terraform or --cli tofu." : lock && describeLock(lock);
+  const advice = ADVICE[code] ?? (lock && describeLock(lock));
   console.error(advice ? `${message} ${advice}` : message);
   return REFUSALS.includes(code) ? 1 : 2;
 });

@@ -4,6 +4,7 @@ import type { Locator } from "../engine/project/open-workspace.ts";
 
 export interface Options extends Locator {
   force?: boolean;
+  plaintext?: boolean;
   json?: boolean;
   fix?: boolean;
   error?: string;

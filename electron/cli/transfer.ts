@@ -1,7 +1,8 @@
 import { fail } from "../../shared/failure.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
 import { applyPlan } from "../engine/apply/apply.ts";
-import { effectLines, type Proposal, planProposal } from "../engine/apply/proposal.ts";
+import { expectAccepted, exposuresIn } from "../engine/apply/exposure.ts";
+import { effectLines, type Proposal, planProposal, storeNotices } from "../engine/apply/proposal.ts";
 import { proposeMergeToFile } from "../engine/compare/merge-to-file.ts";
 import { judgePairing, type Pairing, pairWithFile } from "../engine/compare/sides.ts";
 import { proposePull, proposePush } from "../engine/compare/transfers.ts";
@@ -10,10 +11,11 @@ import { locateState } from "../engine/locate.ts";
 import { openFile } from "../engine/stores/open-file.ts";
 import { type Options, print, type Subcommand, vault } from "./subcommand.ts";
 
-async function carryOut(proposal: Proposal, listsEffects = true): Promise<number> {
+async function carryOut(proposal: Proposal, { plaintext }: Options, listsEffects = true): Promise<number> {
+  expectAccepted(exposuresIn(proposal), () => plaintext);
   const plan = await planProposal(proposal, (await readSettings(vault.home)).readOnly);
   if (listsEffects && proposal.states[0]?.reading.exists) print(effectLines(proposal, plan));
-  print([...(proposal.notices ?? []), ...plan.notices]);
+  print([...storeNotices(proposal, plan), ...(proposal.notices ?? []), ...plan.notices]);
   print([...(await applyPlan(vault, proposal, plan)), `Done: ${proposal.title}.`]);
   return 0;
 }
@@ -24,25 +26,29 @@ async function transfer(
   from: Side,
   propose: (pairing: Pairing) => Proposal,
 ): Promise<number> {
-  const local = from === "local" ? await locateState(vault, file, {}) : await openFile(file, file);
-  const pairing = await pairWithFile(vault, local, await locateState(vault, root, options));
+  const remote = await locateState(vault, root, options);
+  const { decrypt } = remote.store;
+  const local = from === "local" ? await locateState(vault, file, {}, decrypt) : await openFile(file, file, decrypt);
+  const pairing = await pairWithFile(vault, local, remote);
   const { verdict, headline, advice } = judgePairing(pairing);
   print([`${headline}. ${advice}`]);
   if (verdict.kind === "in-sync") return 0;
-  return verdict.newer === from || options.force ? carryOut(propose(pairing)) : fail("refused", "Nothing was written.");
+  return verdict.newer === from || options.force
+    ? carryOut(propose(pairing), options)
+    : fail("refused", "Nothing was written.");
 }
 
 export const pull: Subcommand = {
   usage: "pull ROOT FILE [--workspace NAME]",
   operands: [2, 2],
-  options: ["workspace", "cli"],
+  options: ["workspace", "cli", "plaintext"],
   run: (operands, options) => transfer(operands, options, "remote", (pairing) => proposePull(vault, pairing)),
 };
 
 export const push: Subcommand = {
   usage: "push ROOT FILE [--force] [--workspace NAME]",
   operands: [2, 2],
-  options: ["workspace", "cli", "force"],
+  options: ["workspace", "cli", "force", "plaintext"],
   run: (operands, options) =>
     transfer(operands, options, "local", (pairing) =>
       proposePush(vault, pairing, { force: Boolean(options.force), archive: false }),
@@ -52,7 +58,7 @@ export const push: Subcommand = {
 export const merge: Subcommand = {
   usage: "merge LOCAL REMOTE [--base FILE] --out FILE",
   operands: [2, 2],
-  options: ["workspace", "cli", "base", "out"],
+  options: ["workspace", "cli", "base", "out", "plaintext"],
   async run([local = "", remote = ""], options) {
     const { base, out = fail("bad-request", `Usage: statecraft ${merge.usage}`) } = options;
     const sides = [
@@ -66,6 +72,7 @@ export const merge: Subcommand = {
         base === undefined ? undefined : await locateState(vault, base, {}),
         await openFile(out, out),
       ),
+      options,
       false,
     );
   },

@@ -2,12 +2,14 @@ import { requests } from "../../shared/api/requests.ts";
 import type { EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
 import { fail, toFailure } from "../../shared/failure.ts";
 import { bulkHandlers } from "./handlers/bulk.ts";
+import { clusterHandlers } from "./handlers/clusters.ts";
 import { codeHandlers } from "./handlers/code.ts";
 import { compareHandlers } from "./handlers/compare.ts";
 import { editHandlers } from "./handlers/edits.ts";
 import type { Handlers } from "./handlers/handlers.ts";
 import { historyHandlers } from "./handlers/history.ts";
 import { inspectHandlers } from "./handlers/inspect.ts";
+import { lockHandlers } from "./handlers/locks.ts";
 import { moveHandlers } from "./handlers/moves.ts";
 import { planHandlers } from "./handlers/plans.ts";
 import { problemHandlers } from "./handlers/problems.ts";
@@ -36,6 +38,8 @@ const handlers: Handlers = {
   ...bulkHandlers,
   ...codeHandlers,
   ...problemHandlers,
+  ...lockHandlers,
+  ...clusterHandlers,
 };
 
 function handle(session: Session, method: Method, request: unknown): unknown {

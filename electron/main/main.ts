@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { app, type BrowserWindow, clipboard, ipcMain } from "electron";
+import { app, type BrowserWindow, clipboard, ipcMain, shell } from "electron";
+import { parseNamespace } from "../../shared/namespace.ts";
 import { homeFolder } from "../engine/data/home.ts";
 import { choose } from "./dialogs.ts";
 import { superviseEngine } from "./engine-process.ts";
@@ -12,7 +13,7 @@ const launchPaths = process.argv
   .slice(1)
   .filter((argument) => !argument.startsWith("-"))
   .slice(app.isPackaged ? 0 : 1)
-  .map((path) => resolve(path));
+  .map((path) => (parseNamespace(path) ? path : resolve(path)));
 
 let window: BrowserWindow | undefined;
 /** Paths to open once the page is listening; `undefined` after that. */
@@ -40,6 +41,7 @@ function start(): void {
   });
   ipcMain.handle("choose", (_, choice) => choose(created, choice));
   ipcMain.on("copy", (_, text) => clipboard.writeText(String(text)));
+  ipcMain.on("open-link", (_, address) => /^https:\/\//.test(address) && shell.openExternal(address));
 }
 
 mkdirSync(homeFolder(), { recursive: true, mode: 0o700 });

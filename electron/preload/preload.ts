@@ -9,6 +9,7 @@ const desktop: Desktop = {
   connect: () => ipcRenderer.send("connect"),
   choose: (choice) => ipcRenderer.invoke("choose", choice),
   copy: (text) => ipcRenderer.send("copy", text),
+  openLink: (address) => ipcRenderer.send("open-link", address),
   pathOf: (file) => webUtils.getPathForFile(file),
   onCommand: (run) => void ipcRenderer.on("command", (_, command) => run(command)),
   onOpen: (open) => void ipcRenderer.on("open", (_, paths) => open(paths)),

@@ -15,6 +15,7 @@ import { openReview } from "../review/review-dialog.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
 import { Banner, Button, IconButton } from "../ui/controls.tsx";
 import { DialogHost } from "../ui/dialog.tsx";
+import { ExposureHost } from "../ui/exposure.tsx";
 import { MenuHost } from "../ui/menu.tsx";
 import { Toasts } from "../ui/toasts.tsx";
 import { Welcome } from "../welcome/welcome.tsx";
@@ -97,6 +98,7 @@ export function App() {
       <Alerts />
       {hasProjects ? <Workbench /> : <Welcome />}
       <DialogHost />
+      <ExposureHost />
       <MenuHost />
       <DragHint />
       <Toasts />

@@ -7,11 +7,13 @@ import { desktop } from "../engine/desktop.ts";
 import { useEngine } from "../engine/store.ts";
 import { show, usePanes } from "../panes/store.ts";
 import { closeDialog, useDialog } from "../ui/dialog.tsx";
+import { isAskingAboutExposure } from "../ui/exposure.tsx";
 import { useMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
 import { openPaths } from "./open.ts";
 
-const isModal = (): boolean => Boolean(useDialog.getState().dialog || useMenu.getState().menu);
+const isModal = (): boolean =>
+  Boolean(useDialog.getState().dialog || useMenu.getState().menu || isAskingAboutExposure());
 
 async function recoverEngine(): Promise<void> {
   const paths = useEngine.getState().projects.map(({ path }) => path);

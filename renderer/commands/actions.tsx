@@ -1,8 +1,11 @@
 // What each command does. Its entry yields nothing while the command does not apply.
 import type { StateView } from "../../shared/api/overview.ts";
 import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
+import { parseNamespace } from "../../shared/namespace.ts";
 import { formatTarget, type Target, targetId } from "../../shared/state/target.ts";
 import { openPaths, showOpened } from "../app/open.ts";
+import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
+import { OpenClusterDialog } from "../clusters/open-dialog.tsx";
 import { openComparison, useCompare } from "../compare/store.ts";
 import { editInstance } from "../dialogs/edit-dialog.tsx";
 import { MoveDialog } from "../dialogs/move-dialog.tsx";
@@ -10,6 +13,7 @@ import { CompareStateDialog, ProviderDialog, WorkspaceDialog } from "../dialogs/
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { stateView, useEngine } from "../engine/store.ts";
+import { openLock } from "../locks/lock-dialog.tsx";
 import { Palette } from "../palette/palette.tsx";
 import {
   activate,
@@ -95,6 +99,8 @@ const OFFERS: Record<CommandId, Offer> = {
   openFile: () => async () => openPaths(await desktop.choose({ kind: "state-file" })),
   openMigration: () => async () => openPaths(await desktop.choose({ kind: "migration" })),
   openSample: () => async () => showOpened(await engine.openSample()),
+  openCluster: () => () => showDialog(<OpenClusterDialog />),
+  loadAll: () => Object.values(useEngine.getState().states).some(({ summary }) => !summary) && (() => engine.loadAll()),
   closeProject() {
     const path = shownState()?.project ?? useEngine.getState().projects.at(-1)?.path;
     return path !== undefined && (() => engine.closeProject({ path }));
@@ -133,6 +139,11 @@ const OFFERS: Record<CommandId, Offer> = {
     (state) => showDialog(<ProviderDialog state={state} />),
     ({ summary }) => summary?.instances,
   ),
+  showLock: onState(openLock, ({ hasLock }) => hasLock),
+  uploadFile: onState(
+    ({ project, name }) => showDialog(<ConfigMapDialog project={project} existing={name} />),
+    ({ project }) => parseNamespace(project),
+  ),
   toggleReadOnly: onState(({ id, readOnly }) => engine.setReadOnly({ state: id, readOnly: !readOnly }), Boolean),
   newWorkspace: onState(({ root = "" }) => showDialog(<WorkspaceDialog root={root} />), hasWorkspaces),
   selectWorkspace: onState(
@@ -145,7 +156,7 @@ const OFFERS: Record<CommandId, Offer> = {
   ),
   emptyState: onState(
     ({ id }) => openReview({ kind: "delete", state: id }),
-    ({ root, deletable, summary }) => root && !deletable && summary?.instances,
+    ({ root, remote, deletable, summary }) => (root || remote) && !deletable && summary?.instances,
   ),
 
   moveTo: onSelection(

@@ -10,7 +10,9 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { showComparison } from "./store.ts";
 
 export function AncestorDialog({ comparison: { state, ancestor } }: { comparison: Comparison }) {
-  const past = (useQuery("timeline", { state }).value ?? []).filter(({ version }) => version.kind !== "state");
+  const past = (useQuery("timeline", { state, pages: 2 }).value?.entries ?? []).filter(
+    ({ version }) => version.kind !== "state",
+  );
   const [choice, setChoice] = useState(ancestor ? "current" : "none");
   const [proven, setProven] = useState(ancestor?.proven ?? false);
 

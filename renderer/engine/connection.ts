@@ -1,7 +1,8 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import { ENGINE_PORT } from "../../shared/api/desktop.ts";
 import type { Api, EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
-import { FailureError } from "../../shared/failure.ts";
+import { FailureError, fail } from "../../shared/failure.ts";
+import { confirmExposure } from "../ui/exposure.tsx";
 import { desktop } from "./desktop.ts";
 import { useEngine } from "./store.ts";
 
@@ -23,13 +24,17 @@ function nextPort(): Promise<MessagePort> {
 
 let connection: Promise<Connection> | undefined;
 
-export const engine = new Proxy({} as Api, {
-  get: (_, method: Method) => async (request: unknown) => {
-    const reply = await (await connection)?.call(method, request);
-    if (reply?.failure) throw new FailureError(reply.failure);
-    return reply?.value;
-  },
-});
+async function call(method: Method, request: unknown): Promise<unknown> {
+  const reply = await (await connection)?.call(method, request);
+  if (!reply?.failure) return reply?.value;
+  const { code, message } = reply.failure;
+  if (code !== "exposure") throw new FailureError(reply.failure);
+  if (!(await confirmExposure(message))) fail("cancelled", "Nothing was stored in plain text.");
+  await call("acceptExposure", { text: message });
+  return call(method, request);
+}
+
+export const engine = new Proxy({} as Api, { get: (_, method: Method) => (request: unknown) => call(method, request) });
 
 export async function connect(): Promise<void> {
   void connection?.then((old) => old.$close(new Error("The engine stopped before it answered.")));

@@ -1,11 +1,11 @@
 import { Ellipsis, History } from "lucide-react";
-import type { CSSProperties } from "react";
+import { type CSSProperties, useState } from "react";
 import type { TimelineEntry } from "../../shared/api/compare.ts";
 import type { StateView } from "../../shared/api/overview.ts";
 import { openComparison } from "../compare/store.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Ago } from "../ui/ago.tsx";
-import { Empty, IconButton, Loading, TallyText } from "../ui/controls.tsx";
+import { Banner, Button, Empty, IconButton, Loading, TallyText } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { type Action, showMenu } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
@@ -70,15 +70,17 @@ function VersionRow({
 }
 
 export function Timeline({ state }: { state: StateView }) {
-  const { value: entries, failure } = useQuery(
+  const [pages, setPages] = useState(1);
+  const { value, failure, pending } = useQuery(
     "timeline",
-    { state: state.id },
+    { state: state.id, pages },
     `${state.revision} ${state.summary?.readAt}`,
   );
+  const entries = value?.entries;
   const { scroller, rows, height } = useVirtualRows(entries?.length ?? 0, 50);
   if (failure) return <Empty icon={History} title="The history cannot be read" text={failure.message} />;
-  if (!entries) return <Loading text="Reading the history" />;
-  if (entries.every(({ version }) => version.kind === "state")) {
+  if (!value || !entries) return <Loading text="Reading the history" />;
+  if (!value.failure && entries.every(({ version }) => version.kind === "state")) {
     return (
       <Empty
         icon={History}
@@ -88,18 +90,28 @@ export function Timeline({ state }: { state: StateView }) {
     );
   }
   return (
-    <div ref={scroller} className="fill scroll">
-      <ul className="virtual" style={{ height }} aria-label="Versions">
-        {rows.map(({ index, style }) => (
-          <VersionRow
-            key={`${entries[index]?.time} ${entries[index]?.source}`}
-            state={state}
-            entries={entries}
-            at={index}
-            style={style}
-          />
-        ))}
-      </ul>
-    </div>
+    <>
+      {value.failure && <Banner text={value.failure} />}
+      <div ref={scroller} className="fill scroll">
+        <ul className="virtual" style={{ height }} aria-label="Versions">
+          {rows.map(({ index, style }) => (
+            <VersionRow
+              key={JSON.stringify([entries[index]?.time, entries[index]?.version])}
+              state={state}
+              entries={entries}
+              at={index}
+              style={style}
+            />
+          ))}
+        </ul>
+        {value.hasOlder && (
+          <div className="line" style={{ justifyContent: "center", padding: 10 }}>
+            <Button disabled={pending} onClick={() => setPages(pages + 1)}>
+              Show older versions
+            </Button>
+          </div>
+        )}
+      </div>
+    </>
   );
 }

@@ -2,13 +2,14 @@ import { Columns2, Ellipsis, FilePlus2, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { CURRENT_FORMAT } from "../../shared/state/document.ts";
-import { plural } from "../../shared/words.ts";
+import { describeLock, plural } from "../../shared/words.ts";
 import { actionsFor, runCommand } from "../commands/actions.tsx";
 import { openComparison } from "../compare/store.ts";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
 import { GraphTab } from "../graph/graph-tab.tsx";
 import { Timeline } from "../history/timeline.tsx";
+import { openLock } from "../locks/lock-dialog.tsx";
 import { ProblemsTab } from "../problems/problems-tab.tsx";
 import { openReview } from "../review/review-dialog.tsx";
 import { RunTab } from "../runs/run-tab.tsx";
@@ -38,7 +39,7 @@ function Banners({ index, pane, state }: { index: number; pane: Pane; state: Sta
   const { id, summary, failure, localSides } = state;
   return (
     <>
-      {summary?.exists && failure && (
+      {summary && failure && (summary.exists || failure.code !== "refused") && (
         <Banner text={`${failureText(failure)}${failure.code === "refused" ? "" : "\nThis is the last good read."}`} />
       )}
       {summary?.exists && summary.format < CURRENT_FORMAT && (
@@ -46,6 +47,12 @@ function Banners({ index, pane, state }: { index: number; pane: Pane; state: Sta
           <Button onClick={() => openReview({ kind: "upgrade", state: id })}>Upgrade…</Button>
         </Banner>
       )}
+      {state.lock && summary && (
+        <Banner text={`It was locked when it was read. ${describeLock({ ...state.lock, id: undefined })}`}>
+          <Button onClick={() => openLock(state)}>Show the lock…</Button>
+        </Banner>
+      )}
+      {state.caution && <Banner text={state.caution} />}
       {state.damaged && pane.tab !== "problems" && (
         <Banner tone="bad" text="This file is damaged. This is what could be recovered.">
           <Button onClick={() => updatePane(index, { tab: "problems" })}>Repair…</Button>
@@ -70,7 +77,9 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
         <StateFailure state={state} failure={failure} />
       )
     ) : (
-      <Loading text={`Reading ${state.label}`} />
+      <Loading text={`Reading ${state.label}`}>
+        {state.remote && <Button onClick={() => reporting(() => engine.cancelLoading({ state: id }))}>Cancel</Button>}
+      </Loading>
     );
   if (failure && !summary.exists && failure.code === "refused") return <ProblemsTab index={index} state={state} />;
   const problems = state.problems.errors + state.problems.warnings;
@@ -158,14 +167,21 @@ export function StatePane({ index }: { index: number }) {
           <div className="line">
             <h2 className="clip">{state?.label}</h2>
             {state?.readOnly && <Pill>read-only</Pill>}
+            {state?.encrypted && <Pill>encrypted</Pill>}
           </div>
           <p className="clip dim">{state && <Subtitle state={state} />}</p>
         </div>
         {state?.remote &&
           (state.reading ? (
-            <span className="icon-button">
+            <button
+              type="button"
+              className="icon-button"
+              aria-label="Stop reading"
+              title="Stop reading"
+              onClick={() => reporting(() => engine.cancelLoading({ state: state.id }))}
+            >
               <Spinner />
-            </span>
+            </button>
           ) : (
             <IconButton icon={RefreshCw} label="Refresh" onClick={() => runCommand("refresh")} />
           ))}

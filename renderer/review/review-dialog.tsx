@@ -6,8 +6,9 @@ import type { Applied } from "../../shared/api/review.ts";
 import { type Failure, toFailure } from "../../shared/failure.ts";
 import { closeComparison, refreshComparison } from "../compare/store.ts";
 import { engine } from "../engine/connection.ts";
-import { useEngine } from "../engine/store.ts";
+import { stateView, useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { openLock } from "../locks/lock-dialog.tsx";
 import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
@@ -122,6 +123,7 @@ function ReviewDialog({ subject }: { subject: Subject }) {
     else setRound(round + 1);
   }
 
+  const locked = failure?.code === "locked" ? stateView(failure.state) : undefined;
   const aftermath =
     failure?.code === "changed"
       ? "Nothing was written. This is what would happen to it now: review it again."
@@ -137,7 +139,9 @@ function ReviewDialog({ subject }: { subject: Subject }) {
         onKeyDown={({ key, ctrlKey, metaKey, repeat }) => key === "Enter" && (ctrlKey || metaKey) && !repeat && apply()}
       >
         {failure && (
-          <Banner tone={failure.code === "changed" ? "warn" : "bad"} text={`${failureText(failure)} ${aftermath}`} />
+          <Banner tone={failure.code === "changed" ? "warn" : "bad"} text={`${failureText(failure)} ${aftermath}`}>
+            {locked?.hasLock && <Button onClick={() => openLock(locked)}>Show the lock…</Button>}
+          </Banner>
         )}
         <ReviewBody
           key={review.id}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { RootSettings } from "../../shared/api/roots.ts";
 import { fail } from "../../shared/failure.ts";
 import { engine } from "../engine/connection.ts";
+import { useEngine } from "../engine/store.ts";
 import { Button, IconButton, SelectField, TextField } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 
@@ -28,6 +29,9 @@ interface TargetRow {
 }
 
 function SettingsDialog({ root, settings }: { root: string; settings: RootSettings }) {
+  const name = useEngine(
+    ({ projects }) => projects.flatMap(({ roots }) => roots).find(({ key }) => key === root)?.name,
+  );
   const [cli, setCli] = useState(settings.cli ?? "");
   const [command, setCommand] = useState(settings.command ?? "");
   const [env, setEnv] = useState(
@@ -65,7 +69,7 @@ function SettingsDialog({ root, settings }: { root: string; settings: RootSettin
 
   return (
     <FormDialog
-      title="How this root is run"
+      title={`How ${name} is run`}
       action="Save"
       hint="Saved in your data folder, not in the project."
       onSubmit={save}

@@ -1,20 +1,18 @@
-import { Terminal } from "lucide-react";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { ExternalLink, Terminal } from "lucide-react";
+import { useEffect, useRef } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import type { Operation, RunView } from "../../shared/api/plans.ts";
-import { plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
+import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { DiffBrowser } from "../review/diff-browser.tsx";
 import { countDoomed } from "../review/doomed.ts";
-import { TypedConfirmation } from "../review/typed-confirmation.tsx";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, Empty, failureText, Spinner } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
+import { PlanDialog, summaryOf } from "./plan-dialog.tsx";
 
 type Startable = Exclude<Operation, "apply">;
-type SavedPlan = NonNullable<RunView["plan"]>;
 
 const NAMES: Record<Operation, string> = {
   plan: "Plan",
@@ -25,44 +23,8 @@ const NAMES: Record<Operation, string> = {
   apply: "Apply",
 };
 
-function summaryOf(plan: SavedPlan, operation: Operation): string {
-  const changes = plural(plan.items.length, "change");
-  if (plan.items.length === 0) return "No changes.";
-  if (operation === "refresh") return `${changes} made outside Terraform.`;
-  return `${changes} planned.${countDoomed(plan.items) > 0 ? ` ${plural(countDoomed(plan.items), "object")} would be destroyed.` : ""}`;
-}
-
-function PlanDialog({ state, plan, operation }: { state: StateView; plan: SavedPlan; operation: Operation }) {
-  const isRefresh = operation === "refresh";
-  const [typed, setTyped] = useState("");
-  const sections = useMemo(() => [{ headings: [], items: plan.items }], [plan]);
-  const isDestroying = plan.mustType !== undefined;
-  const apply = (): Promise<void> =>
-    reporting(() => engine.applyRun({ state: state.id, plan: plan.id, typed }).then(closeDialog));
-  return (
-    <Dialog title={`${isDestroying ? "Destroy everything in" : "Plan for"} ${state.label}`} shape="wide">
-      <DiffBrowser label="Planned changes" listing={plan.id} sections={sections} />
-      <div className="bottom-bar line">
-        <span className="fill clip warn">
-          {summaryOf(plan, operation)} This {isRefresh ? "only updates the state" : "changes real infrastructure"}. The
-          state is snapshotted first.
-        </span>
-        <TypedConfirmation word={plan.mustType} value={typed} onChange={setTyped} />
-        <Button onClick={closeDialog}>Cancel</Button>
-        <Button
-          look={!isRefresh && countDoomed(plan.items) > 0 ? "danger" : "primary"}
-          disabled={isDestroying && typed !== plan.mustType}
-          onClick={apply}
-        >
-          {isDestroying ? "Destroy" : "Apply this plan"}
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
-
 function Status({ state, run }: { state: StateView; run: RunView }) {
-  const { operation, status, failure, progress, plan } = run;
+  const { operation, status, failure, progress, plan, remote } = run;
   const name = NAMES[operation].replace("…", " plan");
   const stop = (kill: boolean) => () => reporting(() => engine.stopRun({ state: state.id, kill }));
   if (failure) {
@@ -78,18 +40,32 @@ function Status({ state, run }: { state: StateView; run: RunView }) {
       </Banner>
     );
   }
-  if (status === "done") {
+  if (status === "done" || status === "waiting") {
+    const hasChanges = plan && (plan.items.length > 0 || plan.isTextOnly || status === "waiting");
+    const canStart = hasChanges && remote?.isSpeculative && !remote.obstacle && operation !== "apply";
+    const aside =
+      status === "waiting" ? "The run waits for you, and holds the workspace." : hasChanges && remote?.obstacle;
     return (
       <Banner
         tone={plan && countDoomed(plan.items) > 0 ? "warn" : "plain"}
-        text={plan ? summaryOf(plan, operation) : `${name} is complete.`}
+        text={[plan ? summaryOf(plan, operation) : `${name} is complete.`, aside || []].flat().join(" ")}
       >
-        {plan && plan.items.length > 0 && (
+        {status === "waiting" && <Button onClick={stop(false)}>Discard the run</Button>}
+        {hasChanges && (
           <Button
-            look="primary"
-            onClick={() => showDialog(<PlanDialog state={state} plan={plan} operation={operation} />)}
+            look={canStart ? "" : "primary"}
+            onClick={() => showDialog(<PlanDialog state={state} run={run} plan={plan} />)}
           >
             Review the plan…
+          </Button>
+        )}
+        {canStart && (
+          <Button
+            look="primary"
+            title="The host plans again, and then waits for you to confirm."
+            onClick={() => reporting(() => engine.startRun({ state: state.id, operation, confirmable: true }))}
+          >
+            Start a run to apply
           </Button>
         )}
       </Banner>
@@ -103,11 +79,15 @@ function Status({ state, run }: { state: StateView; run: RunView }) {
       </span>
       {progress && progress.total > 0 && <progress aria-label="Applied" value={progress.done} max={progress.total} />}
       {status === "running" ? (
-        <Button onClick={stop(false)}>Stop</Button>
+        <Button onClick={stop(false)}>{remote ? "Cancel the run" : "Stop"}</Button>
       ) : (
         <Button
           look="danger"
-          title="What it has created and not yet saved goes on running, untracked."
+          title={
+            remote
+              ? "The run may go on at the host."
+              : "What it has created and not yet saved goes on running, untracked."
+          }
           onClick={stop(true)}
         >
           Kill it
@@ -124,6 +104,7 @@ export function RunTab({ state }: { state: StateView }) {
   useEffect(() => {
     if (run && isFollowing.current) log.current?.scrollTo(0, log.current.scrollHeight);
   }, [run]);
+  const link = run?.remote?.link;
   const operations: Startable[] = ["plan", "refresh", "init", "providers", "destroy"];
   return (
     <>
@@ -137,6 +118,14 @@ export function RunTab({ state }: { state: StateView }) {
             {NAMES[operation]}
           </Button>
         ))}
+        <span className="fill" />
+        {link && (
+          <Button title={link} onClick={() => desktop.openLink(link)}>
+            <span className="line">
+              <ExternalLink /> {link.split("/").at(-1)}
+            </span>
+          </Button>
+        )}
       </div>
       {state.staged && <Banner tone="plain" text="A run sees the state as it is, without your staged changes." />}
       {run && <Status state={state} run={run} />}

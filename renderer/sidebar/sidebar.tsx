@@ -2,14 +2,17 @@ import { Check, Columns2, Lock, Plus, Settings2, X } from "lucide-react";
 import { useRef } from "react";
 import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
-import type { FailureCode } from "../../shared/failure.ts";
-import { formatCount, plural } from "../../shared/words.ts";
+import type { Failure, FailureCode } from "../../shared/failure.ts";
+import { parseNamespace, STATE_SUFFIX } from "../../shared/namespace.ts";
+import { describeLock, formatCount, plural } from "../../shared/words.ts";
+import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
 import { actionsFor } from "../commands/actions.tsx";
 import { closeComparison, openComparison, useCompare } from "../compare/store.ts";
 import { WorkspaceDialog } from "../dialogs/state-dialogs.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
+import { openLock } from "../locks/lock-dialog.tsx";
 import { show, showBeside, updatePane, usePanes } from "../panes/store.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { openRootSettings } from "../roots/settings-dialog.tsx";
@@ -27,6 +30,11 @@ const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
   "init-required": ["warn", "needs init"],
   credentials: ["warn", "sign in"],
   refused: ["warn", "unwritable"],
+  unreachable: ["bad", "unreachable"],
+  cancelled: ["plain", "not read"],
+  locked: ["warn", "locked"],
+  "not-found": ["warn", "not found"],
+  "version-mismatch": ["warn", "wrong version"],
 };
 
 function Condition({ state }: { state: StateView }) {
@@ -49,6 +57,13 @@ function Condition({ state }: { state: StateView }) {
     const [tone, text] = WAITING_FOR[failure.code] ?? ["bad", "unreadable"];
     return <Pill tone={tone}>{text}</Pill>;
   }
+  if (state.lock) {
+    return (
+      <button type="button" className="pill warn" title={describeLock(state.lock)} onClick={() => openLock(state)}>
+        locked
+      </button>
+    );
+  }
   const { errors, warnings } = state.problems;
   if (errors + warnings > 0) {
     const open = (): void => {
@@ -62,6 +77,7 @@ function Condition({ state }: { state: StateView }) {
     );
   }
   if (staged) return <TallyText tally={staged} />;
+  if (state.caution) return <Pill tone="warn">in use</Pill>;
   return summary && <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;
 }
 
@@ -107,9 +123,18 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
   );
 }
 
+function SourceFailure({ failure, place }: { failure: Failure; place: { project: string; root?: string } }) {
+  return (
+    <div className="root-failure">
+      <p className="warn prose">{failure.message}</p>
+      <Remedy failure={failure} place={place} retry={() => engine.tryAgain()} />
+    </div>
+  );
+}
+
 function Root({
   project,
-  root: { key, path, name, backend, states, failure, hasWorkspaces },
+  root: { key, path, name, backend, states, failure, hasWorkspaces, isListed },
 }: {
   project: string;
   root: RootView;
@@ -134,11 +159,9 @@ function Root({
         />
         <span className="dim">{backend}</span>
       </div>
-      {failure && (
-        <div className="root-failure">
-          <p className="warn prose">{failure.message}</p>
-          <Remedy failure={failure} place={{ project, root: key }} />
-        </div>
+      {failure && <SourceFailure failure={failure} place={{ project, root: key }} />}
+      {!failure && states.length === 0 && (
+        <p className="root-failure dim">{isListed ? "No workspaces yet" : "Listing its workspaces…"}</p>
       )}
       <ul>
         {states.map((id) => (
@@ -149,7 +172,8 @@ function Root({
   );
 }
 
-function Project({ project: { path, name, roots, files } }: { project: ProjectView }) {
+function Project({ project: { path, name, roots, files, failure } }: { project: ProjectView }) {
+  const cluster = parseNamespace(path);
   return (
     <>
       <div className="project-name line" title={path}>
@@ -161,6 +185,20 @@ function Project({ project: { path, name, roots, files } }: { project: ProjectVi
           onClick={() => reporting(() => engine.closeProject({ path }))}
         />
       </div>
+      {cluster && (
+        <div className="root-name line">
+          <span className="clip fill">{cluster.context}</span>
+          <IconButton
+            className="on-hover"
+            icon={Plus}
+            label={`New ConfigMap in ${name}`}
+            onClick={() => showDialog(<ConfigMapDialog project={path} />)}
+          />
+          <span className="dim">ConfigMaps</span>
+        </div>
+      )}
+      {failure && <SourceFailure failure={failure} place={{ project: path }} />}
+      {cluster && !failure && files.length === 0 && <p className="root-failure dim">No *{STATE_SUFFIX} here</p>}
       {roots.map((root) => (
         <Root key={root.key} project={path} root={root} />
       ))}
@@ -174,13 +212,31 @@ function Project({ project: { path, name, roots, files } }: { project: ProjectVi
   );
 }
 
+function BackgroundLoading() {
+  const loading = useEngine((store) => store.loading);
+  return (
+    loading && (
+      <div className="background-loading line" role="status">
+        <progress aria-label="Backends read" value={loading.done} max={loading.total} />
+        <span className="dim">
+          {loading.done} of {loading.total}
+        </span>
+        <IconButton icon={X} label="Stop reading backends" onClick={() => reporting(() => engine.cancelLoading({}))} />
+      </div>
+    )
+  );
+}
+
 export function Sidebar() {
   const projects = useEngine((store) => store.projects);
   return (
-    <nav className="sidebar scroll" aria-label="States">
-      {projects.map((project) => (
-        <Project key={project.path} project={project} />
-      ))}
+    <nav className="sidebar stack" aria-label="States">
+      <div className="sidebar-list fill scroll">
+        {projects.map((project) => (
+          <Project key={project.path} project={project} />
+        ))}
+      </div>
+      <BackgroundLoading />
     </nav>
   );
 }

@@ -85,11 +85,12 @@ export function Empty({
   );
 }
 
-export function Loading({ text }: { text: string }) {
+export function Loading({ text, children }: { text: string; children?: ReactNode }) {
   return (
     <div className="empty" role="status">
       <Spinner />
       <p>{text}</p>
+      {children}
     </div>
   );
 }

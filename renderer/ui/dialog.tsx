@@ -22,17 +22,18 @@ interface Props {
   shape?: "wide" | "bare";
   /** While set, Escape does not close it. */
   holdsWork?: boolean;
+  onClose?(): void;
   children: ReactNode;
 }
 
-export function Dialog({ title, shape, holdsWork, children }: Props) {
+export function Dialog({ title, shape, holdsWork, onClose = closeDialog, children }: Props) {
   return (
     <ModalOverlay
       className={`overlay ${shape ?? ""}`}
       isOpen
       isDismissable={shape === "bare"}
       isKeyboardDismissDisabled={holdsWork}
-      onOpenChange={closeDialog}
+      onOpenChange={onClose}
     >
       <Modal className="modal">
         <AriaDialog className="stack fill" aria-label={title}>

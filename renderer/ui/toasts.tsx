@@ -26,7 +26,8 @@ export async function reporting(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    toast(failureText(toFailure(error)), "bad");
+    const failure = toFailure(error);
+    if (failure.code !== "cancelled") toast(failureText(failure), "bad");
   }
 }
 

@@ -1,4 +1,4 @@
-import { FileJson, FlaskConical, FolderOpen, Layers, type LucideIcon } from "lucide-react";
+import { Boxes, FileJson, FlaskConical, FolderOpen, Layers, type LucideIcon } from "lucide-react";
 import type { CommandId } from "../../shared/commands.ts";
 import { openPaths } from "../app/open.ts";
 import { runCommand } from "../commands/actions.tsx";
@@ -9,6 +9,12 @@ import "./welcome.css";
 const CHOICES: [CommandId, LucideIcon, string, string][] = [
   ["openFolder", FolderOpen, "Open folder", "Finds every root, workspace and state under it."],
   ["openFile", FileJson, "Open state file", "Any .tfstate or backup, in format 1 to 4."],
+  [
+    "openCluster",
+    Boxes,
+    "Open Kubernetes ConfigMaps",
+    "States kept by Gardener's terraformer, through your kubeconfig.",
+  ],
   ["openSample", FlaskConical, "Try the sample project", "A scratch copy. Needs no Terraform, account or network."],
 ];
 

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { cp, rm, writeFile } from "node:fs/promises";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { isInstalled, micromamba, toolsFolder } from "./conda.ts";
+import { installOnce, toolsFolder } from "./conda.ts";
 
 const provider = (name: string): string => `terraform-provider-${name}`;
 
@@ -22,23 +21,9 @@ export const pluginFolder: string = join(toolsetFolder("current"), "plugins");
 
 export async function installClis(): Promise<void> {
   for (const [name, packages] of Object.entries(ENVIRONMENTS)) {
-    const prefix = toolsetFolder(name as Toolset);
-    const finished = join(prefix, "installed");
-    if (existsSync(finished)) continue;
-    if (!isInstalled("micromamba"))
-      throw new Error("The tests need several versions of Terraform: install micromamba, and run again.");
-    console.log(`Installing ${packages.join(", ")}…`);
-    await rm(prefix, { recursive: true, force: true });
-    await micromamba("create", ["-y", "-p", prefix, ...packages]).catch(() => {
-      throw new Error(
-        `${packages.join(", ")} could not be installed from conda-forge: check your connection, and run again.`,
-      );
-    });
     // OpenTofu looks for the same providers under its own registry's name.
-    if (name === "current")
-      await cp(join(pluginFolder, "registry.terraform.io"), join(pluginFolder, "registry.opentofu.org"), {
-        recursive: true,
-      });
-    await writeFile(finished, "");
+    const share = (): Promise<void> =>
+      cp(join(pluginFolder, "registry.terraform.io"), join(pluginFolder, "registry.opentofu.org"), { recursive: true });
+    await installOnce(toolsetFolder(name as Toolset), packages, name === "current" ? share : undefined);
   }
 }

@@ -51,6 +51,14 @@ export interface TimelineEntry {
   apply?: string;
 }
 
+export interface Timeline {
+  entries: TimelineEntry[];
+  /** The backend has more pages of versions. */
+  hasOlder: boolean;
+  /** Why the backend's own versions are missing. */
+  failure?: string;
+}
+
 export interface VersionSummary {
   serial: number;
   instances: number;

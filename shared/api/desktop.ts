@@ -10,6 +10,8 @@ export interface Desktop {
   /** Empty if the user cancels. */
   choose(choice: Choice): Promise<string[]>;
   copy(text: string): void;
+  /** Only an https address. */
+  openLink(address: string): void;
   pathOf(file: File): string;
   onCommand(run: (command: CommandId) => void): void;
   onOpen(open: (paths: string[]) => void): void;

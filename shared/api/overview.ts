@@ -1,6 +1,6 @@
 // What is open and how it stands. The engine sends all of it whenever any of it changes.
 import type { StateId } from "../changes/change.ts";
-import type { Failure } from "../failure.ts";
+import type { Failure, LockHolder } from "../failure.ts";
 
 export type CliKind = "terraform" | "tofu";
 
@@ -40,6 +40,12 @@ export interface StateView {
   deletable: boolean;
   readOnly: boolean;
   reading: boolean;
+  encrypted: boolean;
+  /** Whether its backend locks at all. */
+  hasLock: boolean;
+  /** Who held its lock when it was last read, where the backend tells. */
+  lock?: LockHolder;
+  caution?: string;
   /** Differs whenever the rows might. */
   revision: string;
   /** Of the last good read, which stays on show if a later one fails. */
@@ -54,6 +60,17 @@ export interface StateView {
   run?: { active: boolean; version: number };
 }
 
+export interface LockView {
+  holder?: LockHolder;
+  /** Set where the lock cannot be forced: what works instead. */
+  advice?: string;
+}
+
+export interface Loading {
+  done: number;
+  total: number;
+}
+
 export interface RootView {
   /** Tells a root from its targets, which share its path. */
   key: string;
@@ -61,6 +78,8 @@ export interface RootView {
   name: string;
   backend: string;
   hasWorkspaces: boolean;
+  /** Its backend has named its workspaces. */
+  isListed: boolean;
   /** Such as "OpenTofu 1.11.5", once it has been run. */
   cli?: string;
   states: StateId[];
@@ -72,6 +91,7 @@ export interface ProjectView {
   name: string;
   roots: RootView[];
   files: StateId[];
+  failure?: Failure;
 }
 
 export interface StagedView {
@@ -95,4 +115,6 @@ export interface Overview {
   interrupted?: InterruptedView;
   /** About the data folder, such as a key that is unavailable. */
   warning?: string;
+  /** Backends that are being read in the background. */
+  loading?: Loading;
 }

@@ -44,12 +44,21 @@ export type Operation = "init" | "providers" | "plan" | "refresh" | "destroy" | 
 
 export interface RunView {
   operation: Operation;
-  status: "running" | "stopping" | "done" | "failed";
+  /** A remote run is `waiting` while its plan awaits confirmation. */
+  status: "running" | "waiting" | "stopping" | "done" | "failed";
+  /** Set where HCP Terraform or Terraform Enterprise carries it out. */
+  remote?: {
+    link?: string;
+    /** A speculative plan can only be looked at. */
+    isSpeculative: boolean;
+    /** Why no run can be confirmed from here. */
+    obstacle?: string;
+  };
   output: string;
   failure?: Failure;
   progress?: { done: number; total: number };
   /** A plan that can be applied. */
-  plan?: { id: string; items: DiffItem[]; mustType?: string };
+  plan?: { id: string; items: DiffItem[]; mustType?: string; isTextOnly?: boolean };
 }
 
 export interface Graph {

@@ -38,18 +38,24 @@ const bulkMove = z.discriminatedUnion("kind", [
 
 const format = z.enum(["blocks", "script", "tfmigrate"]);
 
+/** A past version names its state, whose root can decrypt it. */
 const version = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("file"), path }),
-  z.object({ kind: z.literal("snapshot"), id: z.string().regex(/^[0-9a-f]{40}$/) }),
+  z.object({ kind: z.literal("file"), path, state: state.optional() }),
+  z.object({ kind: z.literal("snapshot"), id: z.string().regex(/^[0-9a-f]{40}$/), state: state.optional() }),
+  z.object({ kind: z.literal("backend"), id: path, state }),
   z.object({ kind: z.literal("state"), id: state }),
   /** The second of two versions that are mixed in a damaged file. */
   z.object({ kind: z.literal("other-side"), id: state }),
 ]);
 
+const owner = z.object({ apiVersion: path, kind: path, name: path, uid: path });
+const configMap = { project: path, name: text, owner: owner.optional() };
+
 const subject = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["staged", "merge", "push", "force-push", "pull"]) }),
   z.object({ kind: z.enum(["upgrade", "initialise", "delete"]), state }),
   z.object({ kind: z.enum(["finish", "roll-back"]), journal: text }),
+  z.object({ kind: z.literal("upload"), ...configMap, path }),
 ]);
 
 const decision = z.discriminatedUnion("choice", [
@@ -73,6 +79,16 @@ export const requests = {
   createWorkspace: z.object({ root: path, name: text }),
   selectWorkspace: z.object({ state }),
   load: z.object({ state, again: z.boolean().optional() }),
+  loadAll: nothing,
+  /** Without a state, all that is being read in the background. */
+  cancelLoading: z.object({ state: state.optional() }),
+  tryAgain: nothing,
+  lock: z.object({ state }),
+  forceUnlock: z.object({ state, holder: z.object({ id: text, who: text, operation: text, created: text }).partial() }),
+  kubeContexts: nothing,
+  kubeNamespaces: z.object({ context: path }),
+  createConfigMap: z.object(configMap),
+  acceptExposure: z.object({ text }),
   setReadOnly: z.object({ state, readOnly: z.boolean() }),
 
   rows: z.object({ view: treeView, start: index, end: index }),
@@ -115,7 +131,11 @@ export const requests = {
   stopPlanning: nothing,
   apply: z.object({ review: text, typed: text.optional(), unproven: z.boolean().optional() }),
 
-  startRun: z.object({ state, operation: z.enum(["init", "providers", "plan", "refresh", "destroy"]) }),
+  startRun: z.object({
+    state,
+    operation: z.enum(["init", "providers", "plan", "refresh", "destroy"]),
+    confirmable: z.boolean().optional(),
+  }),
   applyRun: z.object({ state, plan: text, typed: text.optional() }),
   stopRun: z.object({ state, kill: z.boolean() }),
   run: z.object({ state }),
@@ -140,7 +160,7 @@ export const requests = {
   revealText: z.object({ state }),
   stageText: z.object({ state, text, basis: text }),
 
-  timeline: z.object({ state }),
+  timeline: z.object({ state, pages: index.optional() }),
   versionSummary: z.object({ version, previous: version.optional() }),
   diffVersions: z.object({ state, from: version, to: version }),
   follow: z.object(one),
@@ -157,3 +177,4 @@ export type ExportFormat = z.infer<typeof format>;
 export type Version = z.infer<typeof version>;
 export type Subject = z.infer<typeof subject>;
 export type DecisionRequest = z.infer<typeof decision>;
+export type OwnerReference = z.infer<typeof owner>;

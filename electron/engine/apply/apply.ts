@@ -7,7 +7,7 @@ import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import type { Vault } from "../data/vault.ts";
 import { recordApply } from "../history/applies.ts";
 import { type Backup, backUp } from "../history/keep.ts";
-import type { Transaction } from "../stores/store.ts";
+import type { Transaction, Written } from "../stores/store.ts";
 import { type Intent, interruptedJournals, startJournal } from "./journal.ts";
 import { type OpenState, type Proposal, stateIn } from "./proposal.ts";
 
@@ -20,7 +20,7 @@ export interface ApplyHooks {
 interface Held extends OpenState {
   transaction: Transaction;
   backup?: Backup;
-  stored?: readonly Uint8Array[];
+  stored?: Written;
 }
 
 export async function expectNoInterruption(vault: Vault, ids: readonly StateId[]): Promise<void> {
@@ -31,10 +31,12 @@ export async function expectNoInterruption(vault: Vault, ids: readonly StateId[]
   }
 }
 
-function naming<T>({ label }: OpenState, attempt: Promise<T>): Promise<T> {
+function naming<T>({ label, store }: OpenState, attempt: Promise<T>): Promise<T> {
   return attempt.catch((error) => {
     const failure = toFailure(error);
-    throw new FailureError(failure.code === "locked" ? { ...failure, message: `${label} is locked.` } : failure);
+    throw new FailureError(
+      failure.code === "locked" ? { ...failure, state: store.id, message: `${label} is locked.` } : failure,
+    );
   });
 }
 

@@ -28,6 +28,8 @@ export interface Proposal extends Omit<PlanOptions, "newLineage"> {
   changes: readonly Change[];
   /** Other documents that the changes draw on, whose secrets must stay masked in the review. */
   sources?: StateDocument[];
+  /** The label of an encrypted state that the changes copy from. */
+  fromEncrypted?: string;
   notices?: string[];
   mustType?: string;
   /** Deletes the states instead of writing them. */
@@ -75,3 +77,10 @@ export function effectLines(proposal: Proposal, { effects, outputEffects }: Plan
     ),
   );
 }
+
+/** What the places that are written to have to say for themselves. */
+export const storeNotices = (proposal: Proposal, { documents }: Plan): string[] =>
+  [...documents.keys()].flatMap((id) => {
+    const { label, store, reading } = stateIn(proposal, id);
+    return [store.notice, reading.caution].flatMap((notice) => (notice ? `${label}: ${notice}` : []));
+  });

@@ -10,6 +10,7 @@ import { addRecord, readRecords } from "../history/records.ts";
 import { storeSnapshot } from "../history/snapshots.ts";
 import { backupFilesOf, type PastEntry, timelineOf } from "../history/timeline.ts";
 import { type PastVersion, readVersion } from "../history/versions.ts";
+import type { Store } from "../stores/store.ts";
 
 export interface NamedAncestor extends Ancestor {
   content: StateDocument;
@@ -17,8 +18,8 @@ export interface NamedAncestor extends Ancestor {
 }
 
 /** An unreadable candidate is simply no ancestor. */
-const tryVersion = (vault: Vault, version: PastVersion): Promise<StateDocument | undefined> =>
-  readVersion(vault, version).then(
+const tryVersion = (vault: Vault, version: PastVersion, store?: Store): Promise<StateDocument | undefined> =>
+  readVersion(vault, version, store).then(
     ({ document }) => document,
     () => undefined,
   );
@@ -55,7 +56,7 @@ async function provenAncestor(vault: Vault, file: OpenState, state: OpenState): 
   if (basename(file.store.location) === "errored.tfstate") return undefined;
   const records = await readRecords(vault, state.store.id);
   const record = records.find((record) => record.reason === "synced" && record.file === file.store.id);
-  const content = record && (await tryVersion(vault, { kind: "snapshot", id: record.snapshot }));
+  const content = record && (await tryVersion(vault, { kind: "snapshot", id: record.snapshot }, state.store));
   if (record?.reason !== "synced" || !record.state || !content) return undefined;
 
   // A path proves nothing once another state has been copied over it, which the file's later backups can show.
@@ -79,19 +80,19 @@ async function provenAncestor(vault: Vault, file: OpenState, state: OpenState): 
 }
 
 /** Candidates are tried newest first, and this many is far enough back for any fork still worth merging. */
-const CANDIDATES_TRIED = 12;
+const CANDIDATES_TRIED = 40;
 
 async function guessAncestor(
   vault: Vault,
   candidates: readonly PastEntry[],
   local: StateDocument,
-  remote: StateDocument,
+  { store, reading: { document: remote } }: OpenState,
 ): Promise<NamedAncestor | undefined> {
   if (!local.lineage || areUnrelated(local, remote)) return undefined;
   const lower = local.serial < remote.serial ? local : remote;
   let best: NamedAncestor | undefined;
   for (const { version, source } of candidates.slice(0, CANDIDATES_TRIED)) {
-    const content = await tryVersion(vault, version);
+    const content = await tryVersion(vault, version, store);
     if (content?.lineage !== lower.lineage || content.serial <= (best?.content.serial ?? -1)) continue;
     // The lower side's own history says nothing; the higher side having once been equal to it does.
     const isLowerSide = content.serial === local.serial && local.serial < remote.serial && sameContent(content, local);
@@ -99,10 +100,11 @@ async function guessAncestor(
       best = {
         content,
         proven: false,
-        name: `serial ${content.serial}, from ${version.kind === "file" ? source : "this state's history"}`,
+        name: `serial ${content.serial}, from ${version.kind === "file" ? source : version.kind === "backend" ? "the backend's versions" : "this state's history"}`,
       };
     }
-    if (best && best.content.serial >= lower.serial - 1) break;
+    // A backend's versions only get older from here, and each is a download.
+    if (best && (best.content.serial >= lower.serial - 1 || version.kind === "backend")) break;
   }
   return best;
 }
@@ -116,8 +118,11 @@ export async function findAncestor(
   // Without the key there is no history, but two states can still be compared.
   const proven = file && (await provenAncestor(vault, file, state).catch(() => undefined));
   if (proven) return proven;
-  const history = await timelineOf(vault, state.store).catch(() => []);
+  const history = await timelineOf(vault, state.store, 2).then(
+    ({ entries }) => entries,
+    () => [],
+  );
   const candidates = [...(file ? await backupFilesOf(file.store.location) : []), ...history];
   const others = candidates.filter(({ version }) => version.kind !== "file" || version.path !== file?.store.location);
-  return guessAncestor(vault, others, local, state.reading.document);
+  return guessAncestor(vault, others, local, state);
 }

@@ -53,6 +53,7 @@ export async function proposeMergeToFile(
     title: `Merge ${labels.local} and ${labels.remote}`,
     action: "Merge",
     states: [out],
+    fromEncrypted: [localState, remoteState].find(({ reading }) => reading.encrypted)?.label,
     changes: [{ kind: "replace", state: out.store.id, document }],
     notices: [...entries.map((entry) => `${entry.address}: ${wordEntry(entry, labels, isCopy).tag}`), ...notices],
   };

@@ -14,6 +14,7 @@ export interface LocalInput {
   label: string;
   /** Absent where it does not exist. An old format is here as an upgraded copy. */
   document: StateDocument | undefined;
+  encrypted?: boolean;
   /** Set where it is a file, which can be pulled into. */
   file?: OpenState;
 }
@@ -35,6 +36,7 @@ export async function comparableDocument(
 export const fileInput = async (vault: Vault, file: OpenState): Promise<LocalInput> => ({
   label: file.label,
   document: await comparableDocument(vault, file.reading),
+  encrypted: file.reading.encrypted,
   file,
 });
 

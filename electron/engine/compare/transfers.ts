@@ -51,6 +51,7 @@ export function proposePush(vault: Vault, pairing: Pairing, options: { force: bo
     action: verb,
     states: [remote],
     changes: [{ kind: "replace", state: remote.store.id, document }],
+    fromEncrypted: local.encrypted ? local.label : undefined,
     notices: options.force ? lostByOverwriting(current, pushed).map((address) => `${address} would be lost.`) : [],
     afterwards: afterPush(vault, pairing, options.archive),
   };
@@ -66,6 +67,7 @@ export function proposePull(vault: Vault, pairing: Pairing): Proposal {
     action: "Pull",
     states: [file],
     changes: [{ kind: "replace", state: file.store.id, document }],
+    fromEncrypted: remote.reading.encrypted ? remote.label : undefined,
     keepsSerial: true,
     afterwards: () => recordSync(vault, file, remote, remote.reading, document).then(() => []),
   };
@@ -93,6 +95,7 @@ export function proposeMerge(vault: Vault, pairing: Pairing, merged: Change[], a
     action: changes.length > 0 ? "Push" : "Finish",
     states: [remote],
     changes,
+    fromEncrypted: local.encrypted ? local.label : undefined,
     sources: local.document ? [local.document] : [],
     notices: [
       ...(judgePairing(pairing).verdict.kind === "unrelated"

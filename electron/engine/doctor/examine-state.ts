@@ -32,7 +32,10 @@ export interface Examination {
 
 async function readBackups(vault: Vault, { store }: OpenState): Promise<Backup[]> {
   const backups: Backup[] = [];
-  for (const { version, source } of await timelineOf(vault, store).catch(() => [])) {
+  for (const { version, source } of await timelineOf(vault, store, 0).then(
+    ({ entries }) => entries,
+    () => [],
+  )) {
     const document = (await readVersion(vault, version).catch(() => undefined))?.document;
     if (document?.format === CURRENT_FORMAT)
       backups.push({ name: version.kind === "file" ? source : `serial ${document.serial} of the history`, document });

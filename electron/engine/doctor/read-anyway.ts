@@ -8,9 +8,9 @@ import { readBytes } from "../stores/read-file.ts";
 import type { Reading, Store } from "../stores/store.ts";
 
 /** A damaged file reads as what can be recovered from it, which takes no change until its repair is staged. */
-export async function readAnyway(vault: Vault, store: Store): Promise<Reading> {
+export async function readAnyway(vault: Vault, store: Store, signal?: AbortSignal): Promise<Reading> {
   try {
-    return await readAndKeep(vault, store);
+    return await readAndKeep(vault, store, signal);
   } catch (error) {
     const bytes = !store.remote && toFailure(error).code === "unreadable" ? await readBytes(store.location) : undefined;
     const recovery = bytes && recover(bytes);

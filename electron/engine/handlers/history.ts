@@ -1,4 +1,4 @@
-import type { TimelineEntry } from "../../../shared/api/compare.ts";
+import type { Timeline, TimelineEntry } from "../../../shared/api/compare.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Located } from "../../../shared/changes/draft.ts";
 import { type Effect, effectsOfReplacing } from "../../../shared/changes/outcome.ts";
@@ -11,15 +11,17 @@ import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
 import { copiesIn, copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import { type StateObject, sameObject } from "../../../shared/state/content.ts";
 import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
+import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { parseInstance } from "../../../shared/state/instance.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { plural } from "../../../shared/words.ts";
+import { expectAccepted, wordExposure } from "../apply/exposure.ts";
 import { comparableDocument } from "../compare/sides.ts";
 import { createFile, errorCode } from "../files.ts";
 import { readApplyRecord } from "../history/applies.ts";
 import { revertApply } from "../history/revert.ts";
-import { readSnapshot } from "../history/snapshots.ts";
 import { timelineOf } from "../history/timeline.ts";
+import { bytesOfVersion } from "../history/versions.ts";
 import { readingAt } from "../session/comparison.ts";
 import { addListing } from "../session/listings.ts";
 import { reopen } from "../session/projects.ts";
@@ -35,18 +37,19 @@ const differencesBetween = (state: StateId, from: StateDocument, to: StateDocume
 ];
 
 /** The state as it is now comes first, unless our newest record is just that. */
-async function timeline(session: Session, state: StateId): Promise<TimelineEntry[]> {
+async function timeline(session: Session, state: StateId, pages?: number): Promise<Timeline> {
   const { store, reading } = await loadedState(session, state);
-  const past = await timelineOf(session.vault, store);
-  const newest = past[0]?.version;
+  const past = await timelineOf(session.vault, store, pages);
+  const newest = past.entries[0]?.version;
   const isRecorded = newest?.kind === "snapshot" && newest.id === (await session.vault.nameOf([reading.bytes]));
+  const isListed = newest?.kind === "backend" && newest.id === reading.versionId;
   const now: TimelineEntry = {
     version: { kind: "state", id: state },
     time: Date.now(),
     title: "As it is now",
     source: "current",
   };
-  return isRecorded || !reading.exists ? past : [now, ...past];
+  return isRecorded || isListed || !reading.exists ? past : { ...past, entries: [now, ...past.entries] };
 }
 
 /** A copy that does not keep its whole version in memory. */
@@ -72,7 +75,7 @@ function stepOfLife(
 }
 
 export const historyHandlers = {
-  timeline: (session, { state }) => timeline(session, state),
+  timeline: (session, { state, pages }) => timeline(session, state, pages),
 
   async versionSummary(session, { version, previous }) {
     const { document } = await readingAt(session, version);
@@ -101,7 +104,7 @@ export const historyHandlers = {
     const copies: IsCopy[] = [copiesFor(session, state)];
     let known: StateObject = findShownObject(session, state, target);
     let newer: { object: StateObject | undefined; entry: TimelineEntry; document: StateDocument } | undefined;
-    for (const entry of await timeline(session, state)) {
+    for (const entry of (await timeline(session, state)).entries) {
       const document = (await readingAt(session, entry.version).catch(() => undefined))?.document;
       if (!document) continue;
       const object = identityFinder(document)(known) ?? objectFinder(document)(targetOf(known));
@@ -123,10 +126,13 @@ export const historyHandlers = {
 
   /** Never over another file, which might be a state that a run is using. */
   async exportVersion(session, { version, path }) {
-    const bytes =
-      version.kind === "snapshot"
-        ? await readSnapshot(session.vault, version.id)
-        : (await readingAt(session, version)).bytes;
+    const isPast = version.kind !== "state" && version.kind !== "other-side";
+    const slot = session.slots.get(isPast ? (version.state ?? "") : version.id);
+    const bytes = isPast
+      ? await bytesOfVersion(session.vault, version, slot?.store)
+      : (await readingAt(session, version)).bytes;
+    if (slot?.reading?.encrypted && !envelopeHeader(bytes))
+      expectAccepted([wordExposure(slot.label, path)], (exposure) => session.acceptedExposures.delete(exposure));
     await createFile(path, [bytes]).catch((error) => {
       if (errorCode(error) === "EEXIST")
         fail("occupied", `${path} exists, and an export never overwrites a file. Choose a new name.`);

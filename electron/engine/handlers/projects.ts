@@ -10,9 +10,10 @@ import { listRemoteWorkspaces, openProject, scanProject, statesIn, tidy } from "
 import { cliOf, findEntry, findRoot, scanRoot } from "../session/roots.ts";
 import { type Session, slotOf } from "../session/session.ts";
 import { stagedStates } from "../session/staging.ts";
-import { load, reload } from "../session/states.ts";
+import { CANCELLED, load, loadInBackground, reload } from "../session/states.ts";
 import { splitCommand } from "../terraform/find-cli.ts";
 import { init } from "../terraform/init.ts";
+import { forgetCredentials } from "../terraform/remember.ts";
 import { forgetVersions } from "../terraform/version.ts";
 import { openMigration } from "./code.ts";
 import type { Handlers } from "./handlers.ts";
@@ -25,11 +26,17 @@ async function changeSettings(session: Session, update: (settings: Settings) => 
 }
 
 async function rescan(session: Session): Promise<void> {
-  for (const project of session.projects.values()) await scanProject(session, project);
+  const scans = await Promise.allSettled(
+    [...session.projects.values()].map((project) => scanProject(session, project)),
+  );
+  for (const scan of scans) if (scan.status === "rejected") throw scan.reason;
 }
 
 /** After trust, a choice of CLI or an init, what failed for want of it is read again when it is next shown. */
 async function tryAgain(session: Session): Promise<void> {
+  forgetCredentials();
+  for (const { roots } of session.projects.values())
+    for (const entry of roots) entry.isAsked &&= entry.listed !== undefined;
   await rescan(session);
   const waiting = [...session.slots.values()].filter(({ store, reading }) => store.remote && !reading);
   await Promise.all(waiting.map(({ loading }) => loading));
@@ -96,6 +103,9 @@ export const projectHandlers = {
     splitCommand(settings.command ?? "");
     await changeSettings(session, ({ roots }) => ({ roots: { ...roots, [path]: settings } }));
     forgetVersions();
+    // Another command or environment may lead Terragrunt to another state.
+    for (const entry of findEntry(session, root).project.roots)
+      if (entry.setup.path === path) entry.setup.unit = undefined;
     await tryAgain(session);
   },
 
@@ -123,9 +133,29 @@ export const projectHandlers = {
 
   async load(session, { state, again }) {
     const slot = slotOf(session, state);
+    if (again) forgetCredentials();
     await (again ? reload : load)(session, slot);
     const project = session.projects.get(slot.project);
     if (again && project && slot.root) await listRemoteWorkspaces(session, project, slot.root);
+  },
+
+  tryAgain,
+
+  loadAll(session) {
+    for (const slot of session.slots.values())
+      if (slot.failure?.code === "cancelled" && !slot.reading) slot.failure = undefined;
+    loadInBackground(session, session.slots.values());
+    session.changed();
+  },
+
+  cancelLoading(session, { state }) {
+    if (state) return slotOf(session, state).stopLoading?.abort();
+    session.background.cancel();
+    // Those that were still waiting their turn must not start again at the next look at the folder.
+    for (const entry of [...session.projects.values()].flatMap(({ roots }) => roots)) {
+      if (!entry.isAsked && !entry.failure && entry.states.length === 0) entry.listFailure = CANCELLED;
+      entry.isAsked = true;
+    }
   },
 
   setReadOnly: (session, { state, readOnly }) =>

@@ -5,8 +5,9 @@ import { fail, toFailure } from "../../../shared/failure.ts";
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { applyPlan } from "../apply/apply.ts";
+import { expectAccepted, exposuresIn } from "../apply/exposure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
-import { type Proposal, planProposal, stateIn } from "../apply/proposal.ts";
+import { type Proposal, planProposal, stateIn, storeNotices } from "../apply/proposal.ts";
 import { codeFingerprint } from "../proof/code-fingerprint.ts";
 import { isActive } from "../runs/run.ts";
 import { cautionsFor } from "../session/cautions.ts";
@@ -63,7 +64,14 @@ function reviewOf(
     mustType: proposal.mustType,
     states: [...plan.documents.keys()].map((state) => stateReview(proposal, plan, differences, state)),
     ...code,
-    notices: [...(proposal.notices ?? []), ...plan.notices, ...code.notices, ...cautionsFor(session, plan)],
+    notices: [
+      ...exposuresIn(proposal),
+      ...storeNotices(proposal, plan),
+      ...(proposal.notices ?? []),
+      ...plan.notices,
+      ...code.notices,
+      ...cautionsFor(session, plan),
+    ],
     droppedDependencies: plan.dropped.map(
       ({ state, dependant, dependency, reason }) =>
         `${dependant} in ${labelOf(state)} no longer depends on ${dependency}: ${reason === "cut" ? "they are in different states" : "that would be a cycle"}.`,
@@ -91,12 +99,15 @@ export const reviewHandlers = {
     const proposal = await propose(session, subject);
     const plan = await planProposal(proposal, session.settings.readOnly);
     const isStaged = subject.kind === "staged";
+    if (!isStaged) expectAccepted(exposuresIn(proposal), (exposure) => session.acceptedExposures.has(exposure));
     const code = isStaged ? await consultCode(session, plan) : { needsProof: false, movedCode: [], notices: [] };
     if (isStaged && staging !== session.staging) fail("changed", "The staged changes have changed. Review them again.");
     const review = reviewOf(session, proposal, plan, isStaged, code);
     session.review = { id: review.id, proposal, plan, isStaged, isProven: !review.needsProof };
     return review;
   },
+
+  acceptExposure: ({ acceptedExposures }, { text }) => void acceptedExposures.add(text),
 
   itemDiff: ({ listings }, { listing, item }) =>
     (listings.get(listing) ?? fail("not-found", "This list is out of date. Open it again.")).pair(item),
@@ -128,6 +139,7 @@ export const reviewHandlers = {
       throw error;
     } finally {
       if (isSpent) session.review = undefined;
+      if (isSpent) session.acceptedExposures.clear();
       if (isSpent && proposal.sources) session.comparison = undefined;
       if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
       if (isStaged) await saveStaged(session, session.staging.steps);

@@ -8,28 +8,32 @@ import { expectNoInterruption } from "../apply/apply.ts";
 import { createWorkFolder } from "../data/work-folder.ts";
 import { addRecord } from "../history/records.ts";
 import { storeSnapshot } from "../history/snapshots.ts";
-import { expectSameBackend } from "../project/site.ts";
+import { expectSameBackend } from "../project/store-at.ts";
 import { maskedFailure } from "../proof/prove.ts";
-import { isActive, perform, type Run } from "../runs/run.ts";
+import { performLocally } from "../runs/local-run.ts";
+import { performRemotely, remoteWorkspaceOf } from "../runs/remote-run.ts";
+import { isActive, PLAN_FLAGS, type Run, type RunHooks } from "../runs/run.ts";
 import { addListing } from "../session/listings.ts";
 import { scanProject } from "../session/projects.ts";
 import { type Session, type Slot, slotOf } from "../session/session.ts";
 import { freshState, reload } from "../session/states.ts";
+import { expectWorkspace } from "../terraform/runner.ts";
 import type { Handlers } from "./handlers.ts";
 import { noteOutput } from "./problems.ts";
 
 const REDRAW_MS = 100;
 
-function offerPlan(session: Session, { store, name }: Slot, run: Run, plan: RunPlan): void {
+function offerPlan(session: Session, { store, name }: Slot, run: Run, plan: RunPlan | undefined): void {
   const differences: Difference[] = [];
-  const items = [
+  const items = plan && [
     ...plannedItems(store.id, plan.changes, differences, run.operation === "refresh"),
     ...outputItems(store.id, plan, differences),
   ];
-  run.documents.push(plan.before, plan.after);
+  if (plan) run.documents.push(plan.before, plan.after);
   run.plan = {
     id: addListing(session, differences, copiesInAny(run.documents), store.id),
-    items,
+    items: items ?? [],
+    isTextOnly: !plan,
     mustType: run.operation === "destroy" ? name : undefined,
   };
 }
@@ -42,10 +46,11 @@ async function prepare(session: Session, slot: Slot, run: Run): Promise<void> {
   const { reading, site } = await freshState(session, id);
   if (site) await expectSameBackend(site.root);
   run.documents.push(reading.document);
-  if (run.operation === "apply" && reading.exists)
+  if ((run.operation === "apply" || run.isConfirmable) && reading.exists)
     await addRecord(vault, id, {
       reason: "backup",
       snapshot: await storeSnapshot(vault, [reading.bytes]),
+      versionId: reading.versionId,
       title: "a run from Statecraft",
     });
 }
@@ -60,16 +65,18 @@ async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
   try {
     await prepare(session, slot, run);
     run.folder ??= await createWorkFolder(session.vault.home);
-    const plan = await perform(
-      run,
-      slot.site ?? fail("refused", `${slot.label} belongs to no root.`),
-      run.folder.path,
-      () => {
+    const site = slot.site ?? fail("refused", `${slot.label} belongs to no root.`);
+    await expectWorkspace(await site.cli(), site.root.path, site.workspace);
+    const hooks: RunHooks = {
+      planned: (plan) => offerPlan(session, slot, run, plan),
+      changed() {
         if (!isDue) setTimeout(redraw, REDRAW_MS);
         isDue = true;
       },
-    );
-    if (plan) offerPlan(session, slot, run, plan);
+    };
+    const remote = PLAN_FLAGS[run.operation] && (await remoteWorkspaceOf(site));
+    if (remote) await performRemotely(run, site, remote, run.folder.path, hooks);
+    else await performLocally(run, site, run.folder.path, hooks);
   } catch (error) {
     const failure = maskedFailure(error, copiesInAny(run.documents));
     const isMerelyStopped =
@@ -77,7 +84,8 @@ async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
       !/errored\.tfstate|Failed to (save|persist)/.test([failure.message, ...run.lines].join());
     run.failure = isMerelyStopped ? { code: "interrupted", message: "It was stopped." } : failure;
   }
-  if (!run.plan?.items.length) await run.folder?.remove().catch(() => {});
+  if (run.failure) run.plan = undefined;
+  if (!run.plan?.items.length || run.remote) await run.folder?.remove().catch(() => {});
   if (run.operation === "apply" || run.operation === "init") {
     const project = session.projects.get(slot.project);
     if (project) await scanProject(session, project).catch(() => {});
@@ -106,25 +114,35 @@ function start(session: Session, slot: Slot, operation: Operation, inherited: Pa
 }
 
 export const runHandlers = {
-  startRun: (session, { state, operation }) => start(session, slotOf(session, state), operation),
+  startRun(session, { state, operation, confirmable }) {
+    const slot = slotOf(session, state);
+    if (confirmable && session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
+    start(session, slot, operation, { isConfirmable: confirmable });
+  },
 
   /** Only the saved plan that was reviewed. The CLI itself refuses it if the state has moved on. */
   applyRun(session, { state, plan: id, typed }) {
     const slot = slotOf(session, state);
-    const { plan, folder, documents } = slot.run ?? {};
-    if (plan?.id !== id) fail("changed", "That plan is out of date. Plan again.");
+    const { run } = slot;
+    const { plan, folder, documents } = run ?? {};
+    if (plan?.id !== id || (run?.remote && run.status !== "waiting"))
+      fail("changed", "That plan is out of date. Plan again.");
     if (session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
     if (plan.mustType !== undefined && typed !== plan.mustType) fail("refused", `Type ${plan.mustType} to confirm.`);
     const resources = plan.items.filter(({ address, kind }) => kind !== "move" && !address.startsWith("output."));
     const total = resources.length + resources.filter(({ kind }) => kind === "replace").length;
-    start(session, slot, "apply", { folder, documents, progress: { done: 0, total } });
+    const progress = { done: 0, total };
+    if (!run?.remote) return start(session, slot, "apply", { folder, documents, progress });
+    Object.assign(run, { operation: "apply", status: "running", plan: undefined, progress, version: run.version + 1 });
+    run.stream?.answer("yes");
+    session.changed();
   },
 
   stopRun(session, { state, kill }) {
     const { run } = slotOf(session, state);
     if (!run || !isActive(run)) return;
     // A second interrupt makes Terraform exit without saving, so only an explicit kill goes further.
-    if (run.status === "running") run.stream?.interrupt();
+    if (run.status !== "stopping") run.stream?.interrupt();
     else if (kill) run.stream?.kill();
     run.status = "stopping";
     run.version++;
@@ -140,6 +158,7 @@ export const runHandlers = {
         failure: run.failure,
         progress: run.progress,
         plan: run.plan,
+        remote: run.remote,
         output: run.lines.join("\n"),
       }
     );
@@ -149,6 +168,10 @@ export const runHandlers = {
 /** For quitting: lets every run save its state, and leaves no plan behind. */
 export async function endRuns(session: Session): Promise<void> {
   session.planning?.abort();
-  for (const state of session.slots.keys()) runHandlers.stopRun(session, { state, kill: false });
+  for (const [state, { run }] of session.slots) {
+    // An apply on the host is safest left to finish there.
+    if (run?.remote && run.operation === "apply") run.stream?.kill();
+    else runHandlers.stopRun(session, { state, kill: false });
+  }
   await Promise.allSettled([...session.slots.values()].map(({ run }) => run?.finished?.then(run.folder?.remove)));
 }

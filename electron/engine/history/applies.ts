@@ -3,6 +3,7 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import type { Intent } from "../apply/journal.ts";
 import { expectVersion } from "../data/home.ts";
 import type { Vault } from "../data/vault.ts";
+import type { Written } from "../stores/store.ts";
 import { addRecord } from "./records.ts";
 import { pruneHistory } from "./retention.ts";
 import { readSnapshot, storeSnapshot } from "./snapshots.ts";
@@ -13,16 +14,18 @@ export interface ApplyRecord extends Intent {
   after: Record<StateId, string>;
 }
 
-export async function recordApply(
-  vault: Vault,
-  intent: Intent,
-  written: ReadonlyMap<StateId, readonly Uint8Array[]>,
-): Promise<void> {
+export async function recordApply(vault: Vault, intent: Intent, written: ReadonlyMap<StateId, Written>): Promise<void> {
   const record: ApplyRecord = { version: 1, ...intent, after: {} };
-  for (const [state, chunks] of written) record.after[state] = await storeSnapshot(vault, chunks);
+  for (const [state, { chunks }] of written) record.after[state] = await storeSnapshot(vault, chunks);
   const apply = await storeSnapshot(vault, [Buffer.from(JSON.stringify(record))]);
   for (const [state, snapshot] of Object.entries(record.after)) {
-    await addRecord(vault, state, { reason: "written", snapshot, title: intent.title, apply });
+    await addRecord(vault, state, {
+      reason: "written",
+      snapshot,
+      title: intent.title,
+      apply,
+      versionId: written.get(state)?.versionId,
+    });
     await pruneHistory(vault, state);
   }
 }

@@ -32,7 +32,7 @@ test("a timeline joins our snapshots and Terraform's backups, with counts, diffs
     "a.tfstate": stateText({ "t.n": "n" }, { serial: 3 }),
   });
   await api.load({ state: a, again: true });
-  const timeline = await api.timeline({ state: a });
+  const timeline = (await api.timeline({ state: a })).entries;
   expect(timeline.map(({ source }) => source)).toEqual([
     "current",
     "a.tfstate.backup",
@@ -60,7 +60,7 @@ test("a timeline joins our snapshots and Terraform's backups, with counts, diffs
 test("a revert undoes a move in both states, and keeps later work", async () => {
   const { folder, engine, api, a, ids } = await moved();
   writeFiles(folder, { "b.tfstate": stateText({ "t.a": "a", "t.b": "replaced", "t.later": "l" }, { serial: 3 }) });
-  const [{ apply }] = await api.timeline({ state: a });
+  const [{ apply }] = (await api.timeline({ state: a })).entries;
   expect((await api.revert({ apply })).leftAlone).toEqual(["t.b in a.tfstate", "t.b in b.tfstate"]);
   await engine.apply();
   expect(ids()).toEqual([{ "t.a": "a" }, { "t.b": "replaced", "t.later": "l" }]);
@@ -69,7 +69,7 @@ test("a revert undoes a move in both states, and keeps later work", async () => 
 test("a restore is staged, whole or in part, names what it would untrack, and takes a new serial", async () => {
   const { folder, engine, api, a, ids } = await moved();
   writeFiles(folder, { "a.tfstate": stateText({ "t.renamed": "a", "t.run": "r" }, { serial: 3 }) });
-  const { version } = (await api.timeline({ state: a })).at(-1);
+  const { version } = (await api.timeline({ state: a })).entries.at(-1);
   expect(await api.restore({ state: a, version, addresses: ["t.a"] })).toEqual({ untracked: [] });
   await engine.apply();
   expect(ids()[0]).toEqual({ "t.a": "a", "t.run": "r" });
@@ -116,7 +116,7 @@ test.each([
 ])("reverting a move whose object has since been %s neither doubles nor revives it", async (how, since, expected) => {
   const { folder, engine, api, a, ids } = await moved();
   writeFiles(folder, { "b.tfstate": stateText(since, { serial: 3 }) });
-  await api.revert({ apply: (await api.timeline({ state: a }))[0].apply });
+  await api.revert({ apply: (await api.timeline({ state: a })).entries[0].apply });
   expect(
     (await api.review({ kind: "staged" })).states.flatMap(({ items }) => items.map(({ kind }) => kind)),
   ).not.toContain("removed");
@@ -127,7 +127,11 @@ test.each([
 
 test("restoring what has moved to another state says that it would be tracked twice", async () => {
   const { api, a } = await moved();
-  await api.restore({ state: a, version: (await api.timeline({ state: a })).at(-1).version, addresses: ["t.a"] });
+  await api.restore({
+    state: a,
+    version: (await api.timeline({ state: a })).entries.at(-1).version,
+    addresses: ["t.a"],
+  });
   expect((await api.review({ kind: "staged" })).notices).toEqual([
     expect.stringContaining("t.a is also tracked in b.tfstate"),
   ]);

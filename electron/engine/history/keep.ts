@@ -7,18 +7,18 @@ import { addRecord, readRecords } from "./records.ts";
 import { pruneHistory } from "./retention.ts";
 import { readSnapshot, storeSnapshot } from "./snapshots.ts";
 
-async function keepReading(vault: Vault, state: StateId, { bytes, document }: Reading): Promise<void> {
+async function keepReading(vault: Vault, state: StateId, { bytes, document, versionId }: Reading): Promise<void> {
   const latest = (await readRecords(vault, state)).find(({ reason }) => reason !== "synced");
   // Two pulls of one state can differ in their bytes, so the content decides.
   const known = latest && readState(await readSnapshot(vault, latest.snapshot));
   if (known?.serial === document.serial && known.lineage === document.lineage && sameContent(known, document)) return;
-  await addRecord(vault, state, { reason: "read", snapshot: await storeSnapshot(vault, [bytes]) });
+  await addRecord(vault, state, { reason: "read", versionId, snapshot: await storeSnapshot(vault, [bytes]) });
   await pruneHistory(vault, state);
 }
 
 /** A remote state may have no other history. Failing to keep it does not stop the user from looking. */
-export async function readAndKeep(vault: Vault, store: Store): Promise<Reading> {
-  const reading = await store.read();
+export async function readAndKeep(vault: Vault, store: Store, signal?: AbortSignal): Promise<Reading> {
+  const reading = await store.read(signal);
   if (store.remote && reading.exists) await keepReading(vault, store.id, reading).catch(() => {});
   return reading;
 }
@@ -40,10 +40,11 @@ export async function backUp(
   const copying = transaction.backUp();
   await Promise.allSettled([snapshotting, copying]);
   const backup = { snapshot: await snapshotting, file: await copying };
-  if (reading.original) {
+  // An encrypted original holds nothing that the pull lacks.
+  if (reading.original && !reading.encrypted) {
     const snapshot = await storeSnapshot(vault, [reading.original]);
     await addRecord(vault, state, { reason: "backup", snapshot, title: `${title} (as the backend stored it)` });
   }
-  await addRecord(vault, state, { reason: "backup", title, ...backup });
+  await addRecord(vault, state, { reason: "backup", title, versionId: reading.versionId, ...backup });
   return backup;
 }

@@ -4,7 +4,8 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import { readSealedJson, type Vault, writeSealedJson } from "../data/vault.ts";
 import { listFolder, unlessMissing } from "../files.ts";
 
-export type HistoryEvent = { snapshot: string } & (
+/** `versionId` is the backend's own name for the same version. */
+export type HistoryEvent = { snapshot: string; versionId?: string } & (
   | { reason: "read" }
   /** Taken before a write. `file` is the plain backup made beside a local state. */
   | { reason: "backup"; title: string; file?: string }

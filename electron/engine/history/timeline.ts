@@ -1,10 +1,11 @@
-// Joins our snapshots and Terraform's backup files into one list, newest first.
+// Joins our snapshots, Terraform's backup files and the backend's own versions into one list, newest first.
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { TimelineEntry } from "../../../shared/api/compare.ts";
+import type { Timeline, TimelineEntry } from "../../../shared/api/compare.ts";
+import { toFailure } from "../../../shared/failure.ts";
 import type { Vault } from "../data/vault.ts";
 import { listFolder, unlessMissing } from "../files.ts";
-import type { Store } from "../stores/store.ts";
+import type { Store, VersionPage } from "../stores/store.ts";
 import { type HistoryRecord, readRecords } from "./records.ts";
 import type { PastVersion } from "./versions.ts";
 
@@ -31,13 +32,56 @@ function entryOf(record: HistoryRecord): PastEntry {
   return { ...entry, title: "Read from the backend", source: "snapshot" };
 }
 
-export async function timelineOf(vault: Vault, store: Store): Promise<PastEntry[]> {
-  const records = (await readRecords(vault, store.id)).filter(({ reason }) => reason !== "synced");
+interface Listed {
+  versions: VersionPage["versions"];
+  hasOlder: boolean;
+  failure?: string;
+}
+
+async function backendVersions({ versions: kept }: Store, pages: number): Promise<Listed> {
+  const listed: Listed = { versions: [], hasOlder: false };
+  let cursor: string | undefined;
+  try {
+    for (let page = 0; kept && page < pages && (page === 0 || cursor); page++) {
+      const { versions, next } = await kept.list(cursor);
+      listed.versions.push(...versions);
+      cursor = next;
+    }
+    return { ...listed, hasOlder: cursor !== undefined };
+  } catch (error) {
+    return { ...listed, failure: `The backend's own versions cannot be listed. ${toFailure(error).message}` };
+  }
+}
+
+/** Our record of a version may be made long after it was stored, and the backend's clock need not agree with ours. */
+function inBackendOrder(records: readonly HistoryRecord[], { versions }: Listed, state: string): PastEntry[] {
+  // The oldest record of a version, which comes last, tells how it came about.
+  const recorded = new Map(records.map((record) => [record.versionId, record]));
+  const listed = new Set(versions.map(({ id }) => id));
+  const theirs = versions.map(({ id, ...entry }): PastEntry => {
+    const record = recorded.get(id);
+    if (record?.reason === "written") return { ...entryOf(record), time: entry.time };
+    return { ...entry, version: record ? entryOf(record).version : { kind: "backend", id, state } };
+  });
+  return [...theirs, ...records.filter(({ versionId = "" }) => !listed.has(versionId)).map(entryOf)];
+}
+
+export async function timelineOf(
+  vault: Vault,
+  store: Store,
+  pages = 1,
+): Promise<Omit<Timeline, "entries"> & { entries: PastEntry[] }> {
+  const [all, listed] = await Promise.all([readRecords(vault, store.id), backendVersions(store, pages)]);
+  const records = all.filter(({ reason }) => reason !== "synced");
   // A version that was written or read, and later backed up, is shown once, as how it came about.
   const distinct = records.filter(
     (record, at) => record.reason === "written" || record.snapshot !== records[at + 1]?.snapshot,
   );
   const ours = new Set(records.map((record) => record.reason === "backup" && record.file && basename(record.file)));
-  const files = store.remote ? [] : (await backupFilesOf(store.location)).filter(({ source }) => !ours.has(source));
-  return [...distinct.map(entryOf), ...files].sort((a, b) => b.time - a.time);
+  const isFile = store.id.startsWith("file:");
+  const files = isFile ? (await backupFilesOf(store.location)).filter(({ source }) => !ours.has(source)) : [];
+  const entries = [...inBackendOrder(distinct, listed, store.id), ...files]
+    .map((entry) => ({ ...entry, version: { ...entry.version, state: store.id } }))
+    .sort((a, b) => b.time - a.time);
+  return { entries, hasOlder: listed.hasOlder, failure: listed.failure };
 }

@@ -1,24 +1,35 @@
 import type { Version } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
 import type { Vault } from "../data/vault.ts";
-import { fileStamp, readingOf, readStateFile } from "../stores/read-file.ts";
-import type { Reading } from "../stores/store.ts";
+import { decryptedReading, fileStamp, readBytes, readStateFile } from "../stores/read-file.ts";
+import type { Reading, Store } from "../stores/store.ts";
 import { readSnapshot } from "./snapshots.ts";
 
-export type PastVersion = Extract<Version, { kind: "file" | "snapshot" }>;
+export type PastVersion = Extract<Version, { kind: "file" | "snapshot" | "backend" }>;
 
 /** Walking a timeline reads each version twice in a row, so a few are enough. */
 const REMEMBERED = 3;
-const recent = new Map<string, Reading>();
+const recent = new Map<string, Promise<Reading>>();
 
-export async function readVersion(vault: Vault, version: PastVersion): Promise<Reading> {
-  const stamp = version.kind === "file" ? await fileStamp(version.path) : version.id;
+/** As it was stored, encrypted or damaged as that may be. */
+export function bytesOfVersion(vault: Vault, version: PastVersion, store: Store | undefined): Promise<Uint8Array> {
+  if (version.kind === "file") return readBytes(version.path);
+  if (version.kind === "snapshot") return readSnapshot(vault, version.id);
+  return store?.versions?.read(version.id) ?? fail("not-found", "That state is no longer open.");
+}
+
+/** `store` is the state that it is a version of. */
+export async function readVersion(vault: Vault, version: PastVersion, store?: Store): Promise<Reading> {
+  const stamp = version.kind === "file" ? await fileStamp(version.path) : `${store?.id} ${version.id}`;
   if (version.kind === "file" && !stamp) fail("not-found", `${version.path} does not exist.`);
   const reading =
     recent.get(stamp) ??
-    (version.kind === "file" ? await readStateFile(version.path) : readingOf(await readSnapshot(vault, version.id)));
+    (version.kind === "file"
+      ? readStateFile(version.path, store?.decrypt)
+      : bytesOfVersion(vault, version, store).then((bytes) => decryptedReading(bytes, store?.decrypt)));
   recent.delete(stamp);
   recent.set(stamp, reading);
+  reading.catch(() => recent.delete(stamp));
   for (const old of [...recent.keys()].slice(0, -REMEMBERED)) recent.delete(old);
   return reading;
 }

@@ -22,10 +22,15 @@ const entriesOf = (value: unknown): [string, unknown][] =>
   [value].flat().flatMap((body) => (typeof body === "object" && body !== null ? Object.entries(body) : []));
 
 /** JSON does not say which keys are labels. */
-const LABELS = new Map(Object.entries({ resource: 2, data: 2, migration: 2, module: 1, provider: 1, backend: 1 }));
+const LABELS = new Map([
+  ...["resource", "data", "migration"].map((type) => [type, 2] as const),
+  ...["module", "provider", "backend", "credentials", "credentials_helper"].map((type) => [type, 1] as const),
+]);
 
 function jsonValue(value: unknown, env: Env | undefined): Value {
   if (Array.isArray(value)) return value.map((item) => jsonValue(item, env));
+  if (typeof value === "object" && value !== null)
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, jsonValue(inner, env)]));
   return typeof value === "string" ? template(value, env) : typeof value === "boolean" ? value : undefined;
 }
 

@@ -10,10 +10,10 @@ import type { Block } from "./hcl.ts";
 import type { Setup } from "./setup.ts";
 
 /** Each installed module's folder, by its call path such as `network.subnets`. */
-export async function installedModules({ path, dataFolder }: Setup): Promise<Map<string, string>> {
+export async function installedModules({ workingFolder, dataFolder }: Setup): Promise<Map<string, string>> {
   try {
     const { Modules } = JSON.parse((await readText(join(dataFolder, "modules", "modules.json"))) ?? "");
-    return new Map(Modules.map(({ Key, Dir }: { Key: string; Dir: string }) => [Key, resolve(path, Dir)]));
+    return new Map(Modules.map(({ Key, Dir }: { Key: string; Dir: string }) => [Key, resolve(workingFolder, Dir)]));
   } catch {
     return new Map();
   }
@@ -56,7 +56,7 @@ export async function readCode(setup: Setup): Promise<Code | undefined> {
 
   const visit = async (path: string, module: string, callers: readonly string[]): Promise<boolean> => {
     const folder =
-      folders.get(path) ?? (await readFolder(setup.path, path).catch(() => ({ blocks: [], isWhole: false })));
+      folders.get(path) ?? (await readFolder(setup.workingFolder, path).catch(() => ({ blocks: [], isWhole: false })));
     folders.set(path, folder);
     const types = providerTypes(folder.blocks);
     for (const type of types.values()) providers.add(type);
@@ -87,7 +87,7 @@ export async function readCode(setup: Setup): Promise<Code | undefined> {
     }
     return folder.isWhole && (module === "" || folder.blocks.length > 0);
   };
-  return (await visit(setup.path, "", [setup.path])) ? { resources, unjudged, providers } : undefined;
+  return (await visit(setup.workingFolder, "", [setup.workingFolder])) ? { resources, unjudged, providers } : undefined;
 }
 
 export const declaresAnything = (code: Code | undefined): code is Code =>

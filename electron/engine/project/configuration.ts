@@ -6,6 +6,8 @@ import type { Block, Value } from "./hcl.ts";
 
 export interface Configuration {
   backend?: Pick<Block, "type" | "attributes">;
+  /** Has an `encryption` block that covers the state. */
+  encrypts: boolean;
   /** Folders that it calls as modules. */
   calls: string[];
   /** Has `.tofu` files or an `encryption` block. */
@@ -15,9 +17,13 @@ export interface Configuration {
 export const isLocalSource = (source: Value): source is string =>
   typeof source === "string" && /^\.\.?[/\\]/.test(source);
 
+const settingsOf = ({ attributes, blocks }: Block): Map<string, Value> =>
+  new Map([...attributes, ...blocks.map(({ type, attributes }) => [type, Object.fromEntries(attributes)] as const)]);
+
 export async function readConfiguration(folder: string, names: readonly string[]): Promise<Configuration> {
   const configuration: Configuration = {
     calls: [],
+    encrypts: false,
     needsTofu: names.some((name) => /^[^.].*\.tofu(\.json)?$/.test(name)),
   };
   for await (const file of blocksOfFolder(folder, names, /\b(backend|cloud|module|encryption)\b/)) {
@@ -34,10 +40,11 @@ export async function readConfiguration(folder: string, names: readonly string[]
       const source = attributes.get("source");
       if (type === "module" && isLocalSource(source)) configuration.calls.push(resolve(folder, source));
       for (const inner of type === "terraform" ? blocks : []) {
-        if (inner.type === "backend")
-          configuration.backend = { type: inner.labels[0] ?? "", attributes: inner.attributes };
-        else if (inner.type === "cloud") configuration.backend = inner;
-        else if (inner.type === "encryption") configuration.needsTofu = true;
+        if (inner.type === "backend" || inner.type === "cloud")
+          configuration.backend = { type: inner.labels[0] ?? inner.type, attributes: settingsOf(inner) };
+        if (inner.type !== "encryption") continue;
+        configuration.needsTofu = true;
+        configuration.encrypts ||= inner.attributes.has("state") || inner.blocks.some(({ type }) => type === "state");
       }
     }
   }

@@ -3,7 +3,8 @@ import { join, relative, sep } from "node:path";
 import { compareText } from "../../../shared/state/order.ts";
 import { isConfigurationFile } from "./blocks.ts";
 import { type Configuration, readConfiguration } from "./configuration.ts";
-import type { Root } from "./root.ts";
+import { awaitsTerragrunt, type Root } from "./root.ts";
+import { readUnitFile } from "./terragrunt/files.ts";
 
 export interface Discovery {
   /** With the configuration, where it could be read. */
@@ -14,7 +15,9 @@ export interface Discovery {
 interface Candidate {
   path: string;
   configuration: Configuration | undefined;
-  hasBeenRun: boolean;
+  /** It has been run, or is a Terragrunt unit. */
+  isCertain: boolean;
+  calls: string[];
 }
 
 /** Dot folders cover .git, .terraform and .terragrunt-cache. */
@@ -33,9 +36,12 @@ export async function discover(project: string): Promise<Discovery> {
     );
     const files = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
     for (const name of files) if (name.endsWith(".tfstate")) stateFiles.push(join(path, name));
-    if (files.some(isConfigurationFile)) {
+    const unit = await readUnitFile(path, files);
+    if (unit || files.some(isConfigurationFile)) {
       const configuration = await readConfiguration(path, files).catch(() => undefined);
-      candidates.push({ path, configuration, hasBeenRun: entries.some(({ name }) => SIGNS_OF_A_RUN.includes(name)) });
+      const calls = [...(configuration?.calls ?? []), ...(unit?.calls ?? [])];
+      const isCertain = Boolean(unit) || entries.some(({ name }) => SIGNS_OF_A_RUN.includes(name));
+      candidates.push({ path, configuration, calls, isCertain });
     }
     await Promise.all(
       entries
@@ -45,11 +51,11 @@ export async function discover(project: string): Promise<Discovery> {
   };
   await visit(project);
 
-  const called = new Set(candidates.flatMap(({ configuration }) => configuration?.calls ?? []));
+  const called = new Set(candidates.flatMap(({ calls }) => calls));
   const looksLikeModule = (path: string): boolean =>
     called.has(path) || relative(project, path).split(sep).includes("modules");
   const roots = candidates
-    .filter(({ path, configuration, hasBeenRun }) => configuration?.backend || hasBeenRun || !looksLikeModule(path))
+    .filter(({ path, configuration, isCertain }) => configuration?.backend || isCertain || !looksLikeModule(path))
     .sort((a, b) => compareText(a.path, b.path));
   return {
     roots: new Map(roots.map(({ path, configuration }) => [path, configuration])),
@@ -60,9 +66,9 @@ export async function discover(project: string): Promise<Discovery> {
 /** The state files that are neither a stray side of a root nor what a migration to its remote backend left behind. */
 export function looseFiles({ stateFiles }: Pick<Discovery, "stateFiles">, roots: readonly Root[]): string[] {
   const taken = new Set(
-    roots.flatMap(({ path, backend, localSides }) => [
-      ...localSides.map((side) => side.path),
-      ...(backend.local ? [] : [join(path, "terraform.tfstate")]),
+    roots.flatMap((root) => [
+      ...root.localSides.map((side) => side.path),
+      ...(root.backend.local || awaitsTerragrunt(root) ? [] : [join(root.path, "terraform.tfstate")]),
     ]),
   );
   return stateFiles.filter((path) => !taken.has(path));

@@ -3,7 +3,7 @@ import grammar from "@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm?
 import type { Node, Parser } from "web-tree-sitter";
 
 /** `undefined` for anything computed. */
-export type Value = string | boolean | Value[] | undefined;
+export type Value = string | boolean | Value[] | { [name: string]: Value } | undefined;
 
 export type Env = (name: string) => string | undefined;
 
@@ -57,8 +57,15 @@ const childrenOfType = (node: Node | undefined, ...types: string[]): Node[] =>
 
 function plainValue(node: Node, env: Env | undefined): Value {
   const { text } = node;
-  const [tuple] = childrenOfType(childrenOfType(node, "collection_value")[0], "tuple");
-  if (tuple?.text === text) return childrenOfType(tuple, "expression").map((item) => plainValue(item, env));
+  const [collection] = childrenOfType(childrenOfType(node, "collection_value")[0], "tuple", "object");
+  if (collection?.text === text && collection.type === "tuple")
+    return childrenOfType(collection, "expression").map((item) => plainValue(item, env));
+  if (collection?.text === text) {
+    const members = childrenOfType(collection, "object_elem").map((member) => childrenOfType(member, "expression"));
+    return Object.fromEntries(
+      members.map(([key, value]) => [key && (plainValue(key, undefined) ?? key.text), value && plainValue(value, env)]),
+    );
+  }
   if (text.startsWith("<<")) return template(text.slice(text.indexOf("\n") + 1, text.lastIndexOf("\n") + 1), env);
   const isString =
     node.type === "string_lit" || /^(literal_value|template_expr)$/.test(node.firstNamedChild?.type ?? "");

@@ -1,5 +1,6 @@
 // Where a remote state really is, by the settings that decide it. Credentials are no part of that.
-import type { ResolvedBackend } from "./backend.ts";
+import { posix } from "node:path";
+import type { BackendConfig, ResolvedBackend } from "./backend.ts";
 import { shortHash } from "./setup.ts";
 
 const PLACING = [
@@ -35,4 +36,8 @@ export function locationOf({ type, config }: ResolvedBackend): { text: string; f
     text: type === "http" && shown ? shown : `${type}: ${shown || "as set by the environment"}`,
     fingerprint: shortHash(JSON.stringify([type, parts])),
   };
+}
+
+export function s3KeyOf({ key, workspace_key_prefix: prefix = "env:" }: BackendConfig, workspace: string): string {
+  return workspace === "default" ? String(key) : posix.join(String(prefix), workspace, String(key));
 }

@@ -7,10 +7,11 @@ import { listFolder, realPath } from "../files.ts";
 import { readAndKeep } from "../history/keep.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
 import { isConfigurationFile } from "./blocks.ts";
-import { readRoot } from "./root.ts";
 import { setupsOf } from "./setup.ts";
-import { type Site, storeAt } from "./site.ts";
-import { checkWorkspaceName, DEFAULT_WORKSPACE, listWorkspaces } from "./workspaces.ts";
+import type { Site } from "./site.ts";
+import { storeAt } from "./store-at.ts";
+import { readPreparedRoot } from "./terragrunt/prepare.ts";
+import { checkWorkspaceName, evidentWorkspaces, hasWorkspaces, listWorkspaces } from "./workspaces.ts";
 
 export interface Locator {
   workspace?: string;
@@ -20,15 +21,23 @@ export interface Locator {
 /** Naming a root is consent to run its CLI, as running terraform there would be. */
 export async function openWorkspace(vault: Vault, given: string, { workspace, cli }: Locator): Promise<OpenState> {
   const path = await realPath(given);
-  if (!(await listFolder(path)).some((name) => isConfigurationFile(name) || name.startsWith("terraform.tfstate"))) {
+  if (
+    !(await listFolder(path)).some(
+      (name) => isConfigurationFile(name) || /^(terraform\.tfstate|terragrunt\.hcl)/.test(name),
+    )
+  ) {
     fail("not-found", `${given} is not a root: it has no .tf files and no state.`);
   }
   const settings = (await readSettings(vault.home)).roots[path];
-  const root = await readRoot(setupsOf(vault.home, path, { ...settings, cli: cli ?? settings?.cli })[0]);
-  const site: Site = { root, workspace: workspace ?? root.selected, cli: (otherwise) => cliForRoot(root, otherwise) };
+  const root = await readPreparedRoot(setupsOf(vault.home, path, { ...settings, cli: cli ?? settings?.cli })[0]);
+  const site: Site = {
+    root,
+    workspace: workspace ?? (hasWorkspaces(root) ? root.selected : (evidentWorkspaces(root)[0] ?? "")),
+    cli: (otherwise) => cliForRoot(root, otherwise),
+  };
   const name = site.workspace;
   checkWorkspaceName(name);
-  const known = name === DEFAULT_WORKSPACE ? [name] : await listWorkspaces(root, site.cli);
+  const known = evidentWorkspaces(root).includes(name) ? [name] : await listWorkspaces(root, site.cli);
   if (!known.includes(name)) fail("not-found", `${given} has no workspace named ${name}. It has ${known.join(", ")}.`);
   const store = await storeAt(site);
   return { label: `${given} / ${name}`, project: path, store, site, reading: await readAndKeep(vault, store) };

@@ -169,7 +169,7 @@ test("workspaces are created, selected and deleted as terraform sees them", asyn
   expect(backupsIn(join(root, "terraform.tfstate.d")).map((path) => read(path))).toContain(applied);
 
   await api.createWorkspace({ root, name: "blue" });
-  const [{ version }] = await api.timeline({ state: await engine.id("r / blue") });
+  const [{ version }] = (await api.timeline({ state: await engine.id("r / blue") })).entries;
   await api.restore({ state: blue, version });
   await engine.apply();
   await api.selectWorkspace({ state: blue });

@@ -1,12 +1,15 @@
-import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { CliKind, LocalSide } from "../../../shared/api/overview.ts";
 import { TERRAFORM_REGISTRY, TOFU_REGISTRY } from "../../../shared/state/provider.ts";
-import { listFolder, readText, unlessMissing } from "../files.ts";
+import { listFolder, readText } from "../files.ts";
+import { readHead } from "../stores/read-file.ts";
+import { encryptsState } from "../terraform/encryption.ts";
 import { type BackendRecord, type ResolvedBackend, readBackendRecord, recordPath, resolveBackend } from "./backend.ts";
+import { isConfigurationFile } from "./blocks.ts";
 import { type Configuration, readConfiguration } from "./configuration.ts";
-import type { Setup } from "./setup.ts";
+import { environmentOf, type Setup } from "./setup.ts";
+import { erroredInCache, readUnitFile } from "./terragrunt/files.ts";
 import { selectedWorkspace } from "./workspaces.ts";
 
 export interface FoundSide extends LocalSide {
@@ -19,6 +22,10 @@ export interface Root extends Setup {
   selected: string;
   /** The CLI that the user chose for it or, failing that, that its files point to. */
   uses: CliKind | undefined;
+  /** It has a terragrunt.hcl, and is run through Terragrunt. */
+  isUnit: boolean;
+  /** Its code or its environment turns on OpenTofu's state encryption. */
+  encrypts: boolean;
   /** Files that may hold work which the workspace's state lacks. */
   localSides: FoundSide[];
 }
@@ -45,42 +52,56 @@ const HEAD_BYTES = 2048;
 
 /** Judges by the first lines alone, because this runs on every change to the folder. */
 async function localSideAt(name: string, path: string): Promise<FoundSide[]> {
-  const file = await unlessMissing(open(path, "r"));
-  const { buffer, bytesRead = 0 } =
-    (await file?.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0).finally(() => file.close())) ?? {};
-  const head = legacyHookDecode(buffer?.subarray(0, bytesRead) ?? new Uint8Array(), "utf-8");
+  const bytes = await readHead(path, HEAD_BYTES);
+  const [bytesRead, head] = [bytes.length, legacyHookDecode(bytes, "utf-8")];
   // What a migration to a remote backend leaves behind is zero bytes, or a state with nothing in it.
   // A failed destroy leaves an errored.tfstate with nothing in it, and that matters.
   const hasContent =
     bytesRead === HEAD_BYTES ||
     (name === "errored.tfstate" && bytesRead > 0) ||
-    /"(instances|value|primary)"/.test(head);
+    /"(instances|value|primary|encrypted_data)"/.test(head);
   return hasContent ? [{ name, path, lineage: /"lineage":\s*"([^"]*)"/.exec(head)?.[1] }] : [];
 }
 
-async function findLocalSides(root: Setup, { local }: ResolvedBackend, record: BackendRecord): Promise<FoundSide[]> {
-  const paths = new Map([["errored.tfstate", join(root.path, "errored.tfstate")]]);
-  if (!local) paths.set("terraform.tfstate", join(root.path, "terraform.tfstate"));
+async function findLocalSides(root: Root, record: BackendRecord): Promise<FoundSide[]> {
+  const { path, workingFolder, backend, isUnit } = root;
+  const errored = [
+    join(path, "errored.tfstate"),
+    join(workingFolder, "errored.tfstate"),
+    ...(isUnit ? await erroredInCache(path) : []),
+  ];
+  const names = new Map(errored.map((file) => [file, "errored.tfstate"]));
+  if (!backend.local && !awaitsTerragrunt(root)) names.set(join(path, "terraform.tfstate"), "terraform.tfstate");
   if ((record.remote?.type || record.resources) && !record.backend)
-    paths.set(".terraform/terraform.tfstate", recordPath(root));
+    names.set(recordPath(root), ".terraform/terraform.tfstate");
   const sides = await Promise.all(
-    [...paths].filter(([, path]) => path !== local?.defaultPath).map(([name, path]) => localSideAt(name, path)),
+    [...names].filter(([file]) => file !== backend.local?.defaultPath).map(([file, name]) => localSideAt(name, file)),
   );
   return sides.flat();
 }
 
+/** Where a unit's state is, only Terragrunt can say. */
+export const awaitsTerragrunt = ({ backend }: Root): boolean => backend.type === "terragrunt";
+
 export async function readRoot(setup: Setup, known?: Configuration): Promise<Root> {
-  const { path } = setup;
-  const names = await listFolder(path);
-  const configuration = known ?? (await readConfiguration(path, names));
-  const record = await readBackendRecord(setup);
-  const backend = resolveBackend(path, configuration, record);
-  return {
+  const { path, workingFolder } = setup;
+  const isUnit = Boolean(await readUnitFile(path, await listFolder(path)));
+  const names = await listFolder(workingFolder);
+  // A cache that has been cleared must not pass for a root with an empty local state.
+  const isWaiting = isUnit && !(setup.unit && names.some(isConfigurationFile));
+  const configuration = (!setup.unit && known) || (await readConfiguration(workingFolder, names));
+  const record = isWaiting ? {} : await readBackendRecord(setup);
+  const uses = setup.settings.cli ?? (await cliEvidence(workingFolder, names, configuration, record));
+  const encrypts = uses !== "terraform" && (configuration.encrypts || encryptsState(environmentOf(setup)));
+  const root: Root = {
     ...setup,
-    backend,
+    isUnit,
+    encrypts,
+    backend: isWaiting ? { type: "terragrunt", config: {} } : resolveBackend(workingFolder, configuration, record),
     isInitialised: record.backend !== undefined,
     selected: await selectedWorkspace(setup),
-    uses: setup.settings.cli ?? (await cliEvidence(path, names, configuration, record)),
-    localSides: setup.target ? [] : await findLocalSides(setup, backend, record),
+    uses,
+    localSides: [],
   };
+  return setup.target ? root : { ...root, localSides: await findLocalSides(root, record) };
 }

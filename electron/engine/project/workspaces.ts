@@ -3,6 +3,10 @@ import { join } from "node:path";
 import { fail } from "../../../shared/failure.ts";
 import { compareText } from "../../../shared/state/order.ts";
 import { readText, unlessMissing } from "../files.ts";
+import { hostOf } from "../services/connect.ts";
+import { isHcp, onlyWorkspace } from "../services/hcp/settings.ts";
+import { createHcpWorkspace, listHcpWorkspaces } from "../services/hcp/workspaces.ts";
+import { retryingReads } from "../stores/cli-read.ts";
 import type { Cli } from "../terraform/runner.ts";
 import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
 import type { Root } from "./root.ts";
@@ -29,7 +33,15 @@ export async function selectWorkspace(root: Setup, name: string): Promise<void> 
   await storeSelection(root, name);
 }
 
-export const hasWorkspaces = ({ backend }: Root): boolean => backend.type !== "http";
+/** What is known to exist without asking the backend. */
+export function evidentWorkspaces(root: Root): string[] {
+  if (!isHcp(root.backend)) return [DEFAULT_WORKSPACE];
+  const only = onlyWorkspace(root.backend, environmentOf(root));
+  return only ? [only] : [];
+}
+
+export const hasWorkspaces = (root: Root): boolean =>
+  isHcp(root.backend) ? evidentWorkspaces(root).length === 0 : !/^(http|terragrunt)$/.test(root.backend.type);
 
 export function checkWorkspaceName(name: string): void {
   if (name === "") fail("bad-request", "A workspace needs a name.");
@@ -40,13 +52,17 @@ export function checkWorkspaceName(name: string): void {
 }
 
 /** Default first, the rest sorted. */
-export async function listWorkspaces(root: Root, cli: () => Promise<Cli>): Promise<string[]> {
+export async function listWorkspaces(root: Root, cli: () => Promise<Cli>, signal?: AbortSignal): Promise<string[]> {
   const { local } = root.backend;
-  if (!hasWorkspaces(root)) return [DEFAULT_WORKSPACE];
+  if (!hasWorkspaces(root)) return evidentWorkspaces(root);
   const entries = local && ((await unlessMissing(readdir(local.workspaceFolder, { withFileTypes: true }))) ?? []);
+  const ask = async (): Promise<string[]> =>
+    isHcp(root.backend)
+      ? listHcpWorkspaces(await hostOf(root, await cli()))
+      : workspaceList(await cli(), root.path, signal);
   const names = entries
     ? [DEFAULT_WORKSPACE, ...entries.filter((entry) => entry.isDirectory()).map(({ name }) => name)]
-    : await workspaceList(await cli(), root.path);
+    : await retryingReads(ask, signal);
   return [...new Set(names)].sort(
     (a, b) => Number(b === DEFAULT_WORKSPACE) - Number(a === DEFAULT_WORKSPACE) || compareText(a, b),
   );
@@ -54,13 +70,15 @@ export async function listWorkspaces(root: Root, cli: () => Promise<Cli>): Promi
 
 export async function createWorkspace(root: Root, name: string, cli: () => Promise<Cli>): Promise<void> {
   checkWorkspaceName(name);
-  if (!hasWorkspaces(root)) fail("refused", `The ${root.backend.type} backend has no workspaces.`);
+  if (!hasWorkspaces(root))
+    fail("refused", `This ${root.backend.type} backend holds one state, and has no workspaces.`);
   if ((await listWorkspaces(root, cli)).includes(name)) fail("occupied", `The workspace ${name} already exists.`);
   const { local } = root.backend;
   if (local) {
     await mkdir(join(local.workspaceFolder, name), { recursive: true });
     return;
   }
+  if (isHcp(root.backend)) return createHcpWorkspace(await hostOf(root, await cli()), name);
   // The user's next run must not land in a workspace that they did not select.
   const selected = await storedSelection(root);
   await workspaceNew(await cli(), root.path, name).finally(() => storeSelection(root, selected));

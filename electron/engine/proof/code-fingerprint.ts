@@ -10,8 +10,14 @@ export async function codeFingerprint(roots: readonly Root[]): Promise<string> {
   const hash = createHash("sha256");
   for (const root of roots) {
     const files = root.varFiles.map((file) => resolve(root.path, file));
-    for (const folder of new Set([root.path, ...(await installedModules(root)).values()])) {
-      const names = (await listFolder(folder)).filter((name) => /\.(tf|tofu|tfvars)(\.json)?$/.test(name));
+    for (const folder of new Set([
+      root.path,
+      root.unit?.source ?? root.path,
+      ...(await installedModules(root)).values(),
+    ])) {
+      const names = (await listFolder(folder)).filter((name) =>
+        /(\.(tf|tofu|tfvars)|^terragrunt\.hcl)(\.json)?$/.test(name),
+      );
       files.push(...names.sort().map((name) => join(folder, name)));
     }
     for (const file of files) hash.update(`${file}\0`).update(await readFile(file).catch(() => ""));

@@ -45,7 +45,7 @@ describe.each(CLIS)("runs of %s", (cli) => {
     await api.applyRun({ state, plan: destroy.id, typed: "default" });
     await finished();
     expect(await listed(cli, folder)).toEqual([]);
-    expect((await api.timeline({ state })).map(({ title }) => title)).toContain(
+    expect((await api.timeline({ state })).entries.map(({ title }) => title)).toContain(
       "As found before: a run from Statecraft",
     );
     expect([JSON.stringify(engine.sent).includes("planted-secret"), readdirSync(join(engine.home, "work"))]).toEqual([

@@ -5,9 +5,8 @@ import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { setTimeout } from "node:timers/promises";
 import { FailureError } from "../../../shared/failure.ts";
-import type { Site } from "../project/site.ts";
 import { classifyFailure } from "../terraform/failures.ts";
-import { type Cli, environmentFor } from "../terraform/runner.ts";
+import { argumentsFor, type Cli, environmentFor } from "../terraform/runner.ts";
 
 const POLL_MS = 80;
 const KEPT_FOR_FAILURE = 20_000;
@@ -16,6 +15,8 @@ export interface Stream {
   finished: Promise<void>;
   interrupt(): void;
   kill(): void;
+  /** Types a line at its prompt. */
+  answer(line: string): void;
 }
 
 /**
@@ -24,7 +25,7 @@ export interface Stream {
  */
 export async function stream(
   cli: Cli,
-  { root, workspace }: Site,
+  { folder, workspace, isPrompting }: { folder: string; workspace: string | undefined; isPrompting?: boolean },
   args: string[],
   workFolder: string,
   onLine: (line: string) => void,
@@ -32,15 +33,16 @@ export async function stream(
   const path = join(workFolder, "output");
   const output = await open(path, "ax+", 0o600);
   await rm(path);
-  const [program, ...leading] = cli.command;
+  const startedAt = Date.now();
   const isPosix = process.platform !== "win32";
-  const env = environmentFor(cli, args[0] === "init" ? undefined : workspace);
-  const child = spawn(program, [...leading, ...args], {
-    cwd: root.path,
-    env,
-    stdio: ["ignore", output.fd, output.fd],
+  const child = spawn(cli.command[0], argumentsFor(cli, args), {
+    cwd: folder,
+    env: { ...environmentFor(cli, workspace), ...(isPrompting && { TF_INPUT: "1" }) },
+    stdio: [isPrompting ? "pipe" : "ignore", output.fd, output.fd],
     detached: isPosix,
   });
+  // It may exit before it has read an answer.
+  child.stdin?.on("error", () => {});
   let status: number | undefined;
   const exited = new Promise<number | null>((resolve) =>
     child.once("exit", resolve).once("error", () => resolve(null)),
@@ -65,7 +67,7 @@ export async function stream(
       if (bytesRead === 0) await Promise.race([exited, setTimeout(POLL_MS)]);
     }
     if (unfinished) onLine(unfinished);
-    if (status !== 0) throw new FailureError(classifyFailure(cli, args, tail));
+    if (status !== 0) throw new FailureError(classifyFailure(cli, args, tail, startedAt));
   }
 
   // To the whole group, as a terminal does, so that it gets past any wrapper.
@@ -76,5 +78,6 @@ export async function stream(
     finished: follow().finally(() => output.close()),
     interrupt: () => send("SIGINT"),
     kill: () => send("SIGKILL"),
+    answer: (line) => child.stdin?.write(`${line}\n`),
   };
 }

@@ -17,7 +17,8 @@ const otherSideOf = (session: Session, state: string) =>
   slotOf(session, state).reading?.recovery?.other ?? fail("not-found", "That file no longer holds two versions.");
 
 export async function readingAt(session: Session, version: Version): Promise<Reading> {
-  if (version.kind === "file" || version.kind === "snapshot") return readVersion(session.vault, version);
+  if (version.kind !== "state" && version.kind !== "other-side")
+    return readVersion(session.vault, version, session.slots.get(version.state ?? "")?.store);
   const { reading } = await loadedState(session, version.id);
   return version.kind === "state" ? reading : { ...reading, document: otherSideOf(session, version.id).document };
 }
@@ -38,10 +39,17 @@ export const foundSide = (session: Session, { state, local }: Requests["compare"
 async function localInput(session: Session, request: Requests["compare"]): Promise<LocalInput> {
   const { local } = request;
   if (local.kind === "file")
-    return fileInput(session.vault, await openFile(local.path, foundSide(session, request)?.name));
+    return fileInput(
+      session.vault,
+      await openFile(local.path, foundSide(session, request)?.name, slotOf(session, request.state).store.decrypt),
+    );
   const reading =
     local.kind === "state" ? (await freshState(session, local.id)).reading : await readingAt(session, local);
-  return { label: nameOfVersion(session, local), document: await comparableDocument(session.vault, reading) };
+  return {
+    label: nameOfVersion(session, local),
+    document: await comparableDocument(session.vault, reading),
+    encrypted: reading.encrypted,
+  };
 }
 
 /** Reads both sides as they are now. */

@@ -4,11 +4,11 @@ import type { Severity } from "../../../shared/doctor/problem.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { countInstances } from "../../../shared/state/document.ts";
 import { tallyOf } from "../../../shared/view/differences.ts";
-import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
+import { hasWorkspaces } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { localSidesOf, problemsOf } from "./problems.ts";
 import { statesIn } from "./projects.ts";
-import type { Project, Session, Slot } from "./session.ts";
+import { isDeletable, type Project, type Session, type Slot } from "./session.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
 
 let revisions = 0;
@@ -35,9 +35,13 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
     run: slot.run && { active: isActive(slot.run), version: slot.run.version },
     remote: store.remote,
     selected: root?.root?.selected === name,
-    deletable: Boolean(root) && name !== DEFAULT_WORKSPACE,
+    deletable: isDeletable(slot),
     readOnly: session.settings.readOnly.includes(store.id),
     reading: Boolean(slot.loading),
+    encrypted: Boolean(reading?.encrypted),
+    hasLock: store.lock !== undefined,
+    lock: isActive(slot.run) ? undefined : slot.lock,
+    caution: reading?.caution,
     revision: shown ? `${revisionOf(shown)} ${root?.code ? revisionOf(root.code) : ""}` : "",
     summary: reading && {
       exists: reading.exists,
@@ -55,17 +59,19 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
   };
 }
 
-const projectView = ({ path, roots, files }: Project, { slots }: Session): ProjectView => ({
+const projectView = ({ path, roots, files, failure }: Project, { slots }: Session): ProjectView => ({
   path,
   name: basename(path),
+  failure,
   files: files.filter((id) => slots.has(id)),
-  roots: roots.map(({ setup: { key, path }, name, root, states, failure, cli }) => ({
+  roots: roots.map(({ setup: { key, path }, name, root, states, failure, listFailure, listed, cli }) => ({
     key,
     cli,
     path,
     name,
     states: states.filter((id) => slots.has(id)),
-    failure,
+    failure: failure ?? listFailure,
+    isListed: listed !== undefined,
     backend: root?.backend.type ?? "",
     hasWorkspaces: root !== undefined && hasWorkspaces(root),
   })),
@@ -92,5 +98,6 @@ export function overviewOf(session: Session): Overview {
       states: journal.states.map(({ label }) => label),
     },
     warning,
+    loading: session.background.progress(),
   };
 }

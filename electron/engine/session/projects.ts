@@ -1,19 +1,22 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, relative, sep } from "node:path";
 import type { StateId } from "../../../shared/changes/change.ts";
-import { fail } from "../../../shared/failure.ts";
+import { fail, toFailure } from "../../../shared/failure.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
+import { type Namespace, parseNamespace } from "../../../shared/namespace.ts";
 import type { Participant } from "../apply/journal.ts";
 import { realPath, unlessMissing } from "../files.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
 import { discover, looseFiles } from "../project/discover.ts";
-import { setupsOf } from "../project/setup.ts";
-import { backendPrefix } from "../project/site.ts";
+import { awaitsTerragrunt } from "../project/root.ts";
+import { setupsOf, withUnit } from "../project/setup.ts";
+import { backendPrefix } from "../project/store-at.ts";
+import { prepareUnit } from "../project/terragrunt/prepare.ts";
 import { isActive } from "../runs/run.ts";
 import { localFileStore } from "../stores/local-file.ts";
-import { askForWorkspaces, isTrusted, putSlot, scanRoot } from "./roots.ts";
+import { askForWorkspaces, expectTrusted, findRoot, isTrusted, needsListing, putSlot, scanRoot } from "./roots.ts";
 import { type Project, type RootEntry, type Session, type Slot, slotOf } from "./session.ts";
-import { inBackground, loadInBackground, refresh } from "./states.ts";
+import { loadInBackground, refresh } from "./states.ts";
 import { watchFolders } from "./watch.ts";
 
 /** Larger files are read when they are first looked at or searched, not just for the sidebar's count. */
@@ -67,12 +70,55 @@ async function readLocalStates(session: Session, states: readonly StateId[]): Pr
   await Promise.all(slots.map((slot) => readAhead(session, slot)));
 }
 
-export async function listRemoteWorkspaces(session: Session, project: Project, entry: RootEntry): Promise<void> {
-  await askForWorkspaces(session, project, entry);
+export async function listRemoteWorkspaces(
+  session: Session,
+  project: Project,
+  entry: RootEntry,
+  signal?: AbortSignal,
+): Promise<void> {
+  await askForWorkspaces(session, project, entry, signal);
+  tidy(session);
+}
+
+/** Only on demand, since Terragrunt first downloads the unit's module and providers. */
+export function openUnit(session: Session, project: Project, entry: RootEntry, signal?: AbortSignal): Promise<void> {
+  async function open(): Promise<void> {
+    const { root } = findRoot(session, entry.setup.key);
+    expectTrusted(session, root);
+    entry.setup = withUnit(entry.setup, await prepareUnit(root, signal));
+    await scanRoot(session, project, entry);
+    project.files = project.files.filter((id) => !entry.states.includes(id));
+    await listRemoteWorkspaces(session, project, entry, signal);
+    if (entry.root && !awaitsTerragrunt(entry.root))
+      loadInBackground(
+        session,
+        entry.states.slice(0, 1).flatMap((id) => session.slots.get(id) ?? []),
+      );
+  }
+  entry.preparing ??= open().finally(() => {
+    entry.preparing = undefined;
+  });
+  return entry.preparing;
+}
+
+async function scanNamespace(session: Session, project: Project, namespace: Namespace): Promise<void> {
+  try {
+    const stores = await (await import("../stores/config-map.ts")).configMapStores(namespace);
+    project.files = stores.map(({ name, store }) =>
+      putSlot(session, { name, label: name, project: project.path, root: undefined, site: undefined, store }),
+    );
+    project.failure = undefined;
+  } catch (error) {
+    // A cluster that is out of reach for a moment must not take its staged changes with it.
+    if (project.files.length === 0 && !project.failure && !session.settings.recents.includes(project.path)) throw error;
+    project.failure = toFailure(error);
+  }
   tidy(session);
 }
 
 export async function scanProject(session: Session, project: Project): Promise<void> {
+  const namespace = parseNamespace(project.path);
+  if (namespace) return scanNamespace(session, project, namespace);
   const isFolder = (await unlessMissing(stat(project.path)))?.isDirectory();
   const { roots, stateFiles } = isFolder
     ? await discover(project.path)
@@ -82,7 +128,8 @@ export async function scanProject(session: Session, project: Project): Promise<v
     .flatMap((path) => setupsOf(session.vault.home, path, session.settings.roots[path]))
     .map((setup) => {
       const name = nameWithin(project.path, setup.path) + (setup.target ? ` (${setup.target})` : "");
-      return Object.assign(known.get(setup.key) ?? { states: [] }, { setup, name });
+      const entry = known.get(setup.key);
+      return Object.assign(entry ?? { states: [] }, { setup: withUnit(setup, entry?.setup.unit), name });
     });
   await Promise.all(project.roots.map((entry) => scanRoot(session, project, entry, roots.get(entry.setup.path))));
 
@@ -102,19 +149,24 @@ export async function scanProject(session: Session, project: Project): Promise<v
 
   void readLocalStates(session, statesIn(project));
   for (const entry of project.roots) {
-    if (!entry.listed && isTrusted(session, entry.setup.path))
-      void inBackground(() => listRemoteWorkspaces(session, project, entry));
+    if (!entry.isAsked && needsListing(entry) && isTrusted(session, entry.setup.path))
+      session.background.add("network", entry, (signal) => listRemoteWorkspaces(session, project, entry, signal));
   }
 }
 
-/** Returns the state to show first. A configuration file stands for its folder. */
+/** A configuration file stands for its folder. */
+async function projectPath(given: string): Promise<string> {
+  const real = await realPath(given);
+  if (!(await unlessMissing(stat(real)))) fail("not-found", `${given} does not exist.`);
+  return isConfigurationFile(basename(real)) || basename(real) === "terragrunt.hcl" ? dirname(real) : real;
+}
+
+/** Returns the state to show first. */
 export async function openProject(
   session: Session,
   given: string,
 ): Promise<{ path: string; show: StateId | undefined }> {
-  const real = await realPath(given);
-  if (!(await unlessMissing(stat(real)))) fail("not-found", `${given} does not exist.`);
-  const path = isConfigurationFile(basename(real)) ? dirname(real) : real;
+  const path = parseNamespace(given) ? given : await projectPath(given);
   if (session.slots.has(`file:${path}`)) return { path, show: `file:${path}` };
 
   const project = getOrCreate(session.projects, path, () => ({ path, roots: [], files: [] }));
@@ -135,8 +187,10 @@ export async function reopen(
   if (!session.slots.has(id)) await openProject(session, path);
   const project = session.projects.get(path);
   for (const entry of project?.roots ?? []) {
-    if (project && !session.slots.has(id) && id.startsWith(backendPrefix(entry.setup.path)))
-      await listRemoteWorkspaces(session, project, entry);
+    if (!project || session.slots.has(id)) break;
+    if (entry.root && awaitsTerragrunt(entry.root) && label.includes(`${entry.name} / `))
+      await openUnit(session, project, entry);
+    else if (id.startsWith(backendPrefix(entry.setup.path))) await listRemoteWorkspaces(session, project, entry);
   }
   return session.slots.get(id) ?? fail("not-found", `${label} can no longer be found in ${path}.`);
 }

@@ -7,13 +7,13 @@ import { plural } from "../../../shared/words.ts";
 import type { Proposal } from "../apply/proposal.ts";
 import { proposeRecovery } from "../apply/recovery.ts";
 import { proposeMerge, proposePull, proposePush } from "../compare/transfers.ts";
-import { DEFAULT_WORKSPACE } from "../project/workspaces.ts";
+import { isHcp } from "../services/hcp/settings.ts";
 import { cliForUpgrade } from "../terraform/find-cli.ts";
 import { upgradeState } from "../terraform/upgrade.ts";
 import { compareNow, comparisonIn, foundSide, resolutionOf } from "./comparison.ts";
 import { listRemoteWorkspaces, reopen } from "./projects.ts";
-import { findRoot, scanRoot } from "./roots.ts";
-import { type Session, slotOf } from "./session.ts";
+import { scanRoot } from "./roots.ts";
+import { isDeletable, type Session, slotOf } from "./session.ts";
 import { changesIn, stagedStates } from "./staging.ts";
 import { freshState } from "./states.ts";
 
@@ -58,10 +58,11 @@ async function proposeInitialise(session: Session, id: StateId): Promise<Proposa
 
 /** A named workspace is deleted. A default one, which no backend lets the CLI delete, is emptied. */
 async function proposeDelete(session: Session, id: StateId): Promise<Proposal> {
-  const { name, root: entry } = slotOf(session, id);
-  const { project, root } = findRoot(session, entry?.setup.key);
-  const removes = name !== DEFAULT_WORKSPACE;
-  if (removes && root.selected === name)
+  const slot = slotOf(session, id);
+  const { name, site, root: entry } = slot;
+  const project = session.projects.get(slot.project);
+  const removes = isDeletable(slot);
+  if (removes && site?.root.selected === name)
     fail("refused", `${name} is the selected workspace. Select another one first.`);
   const state = await freshState(session, id);
   const { document } = state.reading;
@@ -72,9 +73,16 @@ async function proposeDelete(session: Session, id: StateId): Promise<Proposal> {
     states: [state],
     changes: [{ kind: "replace", state: id, document: { ...document, resources: [], outputs: new Map() } }],
     removes,
-    mustType: isEmpty(document) ? undefined : name,
+    notices:
+      removes && site && isHcp(site.root.backend)
+        ? [
+            "The workspace's variables, settings, runs and earlier state versions are deleted with it, and are in no backup.",
+          ]
+        : [],
+    mustType: isEmpty(document) && !(site && isHcp(site.root.backend)) ? undefined : name,
     afterwards: async () => {
-      if (entry) await scanRoot(session, project, entry).then(() => listRemoteWorkspaces(session, project, entry));
+      if (project && entry)
+        await scanRoot(session, project, entry).then(() => listRemoteWorkspaces(session, project, entry));
       return removes && state.reading.exists
         ? [`To get it back, create a workspace named ${name} again and open its History.`]
         : [];
@@ -111,6 +119,8 @@ export async function propose(session: Session, subject: Subject): Promise<Propo
       return proposeInitialise(session, subject.state);
     case "delete":
       return proposeDelete(session, subject.state);
+    case "upload":
+      return (await import("./uploads.ts")).proposeUpload(session, subject);
     case "finish":
     case "roll-back": {
       const journal =

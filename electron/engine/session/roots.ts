@@ -6,18 +6,21 @@ import { isInside } from "../files.ts";
 import { readCode } from "../project/code.ts";
 import type { Configuration } from "../project/configuration.ts";
 import { locationOf } from "../project/location.ts";
-import { type Root, readRoot } from "../project/root.ts";
-import { storeAt } from "../project/site.ts";
-import { DEFAULT_WORKSPACE, hasWorkspaces, listWorkspaces } from "../project/workspaces.ts";
+import { awaitsTerragrunt, type Root, readRoot } from "../project/root.ts";
+import type { Site } from "../project/site.ts";
+import { storeAt } from "../project/store-at.ts";
+import { evidentWorkspaces, hasWorkspaces, listWorkspaces } from "../project/workspaces.ts";
+import type { Store } from "../stores/store.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
 import type { Cli } from "../terraform/runner.ts";
 import { versionOf } from "../terraform/version.ts";
 import type { Project, RootEntry, Session, Slot } from "./session.ts";
+import { CANCELLED } from "./states.ts";
 
 export const isTrusted = ({ settings }: Session, path: string): boolean =>
   settings.trusted.some((folder) => isInside(path, folder));
 
-function expectTrusted(session: Session, { path }: Root): void {
+export function expectTrusted(session: Session, { path }: Root): void {
   if (!isTrusted(session, path))
     fail(
       "untrusted",
@@ -50,6 +53,26 @@ export async function refreshCode(session: Session, entry: RootEntry): Promise<v
   session.changed();
 }
 
+/** Stands for a unit's states until Terragrunt has said where they are. Reading it asks, and the real ones take its place. */
+function awaitedStore(session: Session, project: Project, entry: RootEntry, store: Store): Store {
+  async function read(signal?: AbortSignal): Promise<never> {
+    await session.prepareUnit(project, entry, signal);
+    fail("not-found", "Terragrunt finds no Terraform code for this unit.");
+  }
+  return { ...store, location: "Terragrunt has not been asked yet", lock: undefined, versions: undefined, read };
+}
+
+async function siteAndStore(session: Session, project: Project, entry: RootEntry, root: Root, workspace: string) {
+  const site: Site = {
+    root,
+    workspace,
+    cli: cliOf(session, entry, root),
+    isEncrypted: () => session.slots.get(store.id)?.reading?.encrypted,
+  };
+  const store: Store = await storeAt(site);
+  return { site, store: awaitsTerragrunt(root) ? awaitedStore(session, project, entry, store) : store };
+}
+
 export async function scanRoot(
   session: Session,
   project: Project,
@@ -60,19 +83,15 @@ export async function scanRoot(
     const root = await readRoot(entry.setup, configuration);
     const cli = cliOf(session, entry, root);
     if (!entry.root || locationOf(root.backend).fingerprint !== locationOf(entry.root.backend).fingerprint)
-      entry.listed = undefined;
+      Object.assign(entry, { listed: undefined, isAsked: false, listFailure: undefined });
     entry.root = root;
     if (root.target && !root.isInitialised) {
       expectTrusted(session, root);
       fail("init-required", "This target has not been initialised.");
     }
-    const names = root.backend.local ? await listWorkspaces(root, cli) : (entry.listed ?? [DEFAULT_WORKSPACE]);
-    const sites = await Promise.all(
-      names.map(async (workspace) => ({
-        site: { root, workspace, cli },
-        store: await storeAt({ root, workspace, cli }),
-      })),
-    );
+    const names = root.backend.local ? await listWorkspaces(root, cli) : (entry.listed ?? evidentWorkspaces(root));
+    if (names.length === 0) expectTrusted(session, root);
+    const sites = await Promise.all(names.map((workspace) => siteAndStore(session, project, entry, root, workspace)));
     entry.failure = undefined;
     entry.states = sites.map(({ site, store }) =>
       putSlot(session, {
@@ -91,11 +110,25 @@ export async function scanRoot(
   }
 }
 
-/** A failure here needs no report of its own: reading the default workspace meets the same one. */
-export async function askForWorkspaces(session: Session, project: Project, entry: RootEntry): Promise<void> {
+export const needsListing = ({ root, failure }: RootEntry): boolean =>
+  Boolean(root && !failure && !root.backend.local && hasWorkspaces(root));
+
+export async function askForWorkspaces(
+  session: Session,
+  project: Project,
+  entry: RootEntry,
+  signal?: AbortSignal,
+): Promise<void> {
   const { root } = entry;
-  if (!root || entry.failure || root.backend.local || !hasWorkspaces(root)) return;
-  entry.listed = await listWorkspaces(root, cliOf(session, entry, root)).catch(() => entry.listed);
+  if (!root || !needsListing(entry)) return;
+  entry.isAsked = true;
+  try {
+    entry.listed = await listWorkspaces(root, cliOf(session, entry, root), signal);
+    entry.listFailure = undefined;
+  } catch (error) {
+    // Where there is a default workspace, reading it meets the same failure and reports it.
+    if (entry.states.length === 0) entry.listFailure = signal?.aborted ? CANCELLED : toFailure(error);
+  }
   await scanRoot(session, project, entry);
 }
 

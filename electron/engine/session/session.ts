@@ -4,7 +4,7 @@ import type { Progress, TextPair } from "../../../shared/api/review.ts";
 import type { StateId, Step } from "../../../shared/changes/change.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import type { Problem } from "../../../shared/doctor/problem.ts";
-import { type Failure, fail } from "../../../shared/failure.ts";
+import { type Failure, fail, type LockHolder } from "../../../shared/failure.ts";
 import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
 import type { Decision } from "../../../shared/reconcile/resolve.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
@@ -18,8 +18,10 @@ import type { Vault } from "../data/vault.ts";
 import type { Root } from "../project/root.ts";
 import type { Setup } from "../project/setup.ts";
 import type { Site } from "../project/site.ts";
+import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
 import type { Run } from "../runs/run.ts";
 import type { Reading, Store } from "../stores/store.ts";
+import type { Background } from "./background.ts";
 
 /** A state in the sidebar, read or not. */
 export interface Slot {
@@ -38,6 +40,9 @@ export interface Slot {
   stamp?: string;
   failure?: Failure;
   loading?: Promise<void>;
+  stopLoading?: AbortController;
+  /** Who held its lock when it was last read. */
+  lock?: LockHolder;
   /** Its own problems, and what they were found in. */
   examined?: { basis: unknown[]; problems: Problem[] };
   /** Problems that it has together with another state. */
@@ -56,12 +61,18 @@ export interface RootEntry {
   failure?: Failure;
   /** A remote backend's workspaces, once it has been asked. */
   listed?: string[];
+  /** It is asked once by itself, and again only when the user does something that might change the answer. */
+  isAsked?: boolean;
+  /** Shown where there is no default workspace to show it. */
+  listFailure?: Failure;
+  preparing?: Promise<void>;
   states: StateId[];
 }
 
 export interface Project {
-  /** A folder, or a state file opened alone. */
+  /** A folder, a state file opened alone, or a Kubernetes namespace. */
   path: string;
+  failure?: Failure;
   roots: RootEntry[];
   files: StateId[];
 }
@@ -104,8 +115,13 @@ export interface Session {
   examining?: Promise<void>;
   /** Recent lists of differences, each able to print one of its items. */
   listings: Map<string, { owner?: StateId; pair(item: number): TextPair }>;
+  background: Background;
+  /** Each is a sentence that the user has read and confirmed. */
+  acceptedExposures: Set<string>;
   applying: boolean;
   warning?: string;
+  /** Has Terragrunt say where a unit's states are, and opens those. */
+  prepareUnit(project: Project, entry: RootEntry, signal?: AbortSignal): Promise<void>;
   /** Tells the window that the overview is different. */
   changed(): void;
   progressed(progress: Progress): void;
@@ -118,3 +134,7 @@ export const labelIn =
   ({ slots }: Session) =>
   (state: StateId): string =>
     slots.get(state)?.label ?? "a closed state";
+
+/** No backend lets the CLI delete its default workspace. */
+export const isDeletable = ({ site }: Slot): boolean =>
+  site !== undefined && site.workspace !== DEFAULT_WORKSPACE && hasWorkspaces(site.root);

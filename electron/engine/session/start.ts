@@ -3,7 +3,8 @@ import { interruptedJournals } from "../apply/journal.ts";
 import { DEFAULT_SETTINGS, readSettings } from "../data/settings.ts";
 import { openVault } from "../data/vault.ts";
 import { removeAbandonedWork } from "../data/work-folder.ts";
-import { reopen } from "./projects.ts";
+import { createBackground } from "./background.ts";
+import { openUnit, reopen } from "./projects.ts";
 import type { Session } from "./session.ts";
 import { readStaged } from "./staged-file.ts";
 import { loadInBackground } from "./states.ts";
@@ -20,6 +21,9 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
     staging: { steps: [], undone: [] },
     interrupted: [],
     listings: new Map(),
+    background: createBackground(hooks.changed),
+    acceptedExposures: new Set(),
+    prepareUnit: (project, entry, signal) => openUnit(session, project, entry, signal),
     applying: false,
   };
   const warn = (error: unknown): undefined => {

@@ -1,8 +1,7 @@
 // Reads states into their slots.
-import pLimit from "p-limit";
 import type { StateId } from "../../../shared/changes/change.ts";
 import { problemsInOutput } from "../../../shared/doctor/checks/schema.ts";
-import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
+import { type Failure, FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { readAnyway } from "../doctor/read-anyway.ts";
 import { isSameState } from "../stores/cli-backend.ts";
@@ -10,30 +9,52 @@ import { fileStamp } from "../stores/read-file.ts";
 import type { Reading } from "../stores/store.ts";
 import { type Session, type Slot, slotOf } from "./session.ts";
 
+export const CANCELLED: Failure = { code: "cancelled", message: "Reading was cancelled." };
+
+/** Not all that a read waits for can be interrupted, but the user need not wait with it. */
+const untilAborted = <T>(work: Promise<T>, signal: AbortSignal): Promise<T> =>
+  new Promise((resolve, reject) => {
+    signal.addEventListener("abort", reject);
+    work.then(resolve, reject);
+  });
+
 /** Keeping the old reading keeps all that was worked out from it. */
 function isUnchanged({ store, reading: old }: Slot, reading: Reading): boolean {
-  if (!old || old.unwritable !== reading.unwritable) return false;
+  if (!old || old.unwritable !== reading.unwritable || old.caution !== reading.caution) return false;
+  if (old.exists !== reading.exists || old.versionId !== reading.versionId) return false;
   return store.remote ? isSameState(old.document, reading.document) : Buffer.compare(old.bytes, reading.bytes) === 0;
 }
 
-async function read(session: Session, slot: Slot): Promise<void> {
+/** After the rows, which need not wait for it. */
+async function noteLock(session: Session, slot: Slot): Promise<void> {
+  const lock = await slot.store.lock?.peek?.();
+  if (!lock && !slot.lock) return;
+  slot.lock = lock;
+  session.changed();
+}
+
+async function read(session: Session, slot: Slot, background: AbortSignal | undefined): Promise<void> {
   const { store } = slot;
+  slot.stopLoading = new AbortController();
+  const signal = AbortSignal.any([slot.stopLoading.signal, background ?? []].flat());
   try {
     slot.stamp = store.remote ? undefined : await fileStamp(store.location);
-    const reading = await readAnyway(session.vault, store);
+    const reading = await untilAborted(readAnyway(session.vault, store, signal), signal);
     if (!isUnchanged(slot, reading)) Object.assign(slot, { reading, seenInOutput: undefined });
     slot.readAt = Date.now();
     slot.failure = undefined;
+    void noteLock(session, slot);
   } catch (error) {
-    slot.failure = toFailure(error);
+    slot.failure = signal.aborted ? CANCELLED : toFailure(error);
+    slot.lock = slot.failure.lock;
     slot.seenInOutput = [...problemsInOutput(slot.failure.message, undefined, { backups: [] })];
   }
 }
 
 /** Reads of one state run one after another, so an older never overtakes a newer. */
-export function reload(session: Session, slot: Slot): Promise<void> {
+export function reload(session: Session, slot: Slot, signal?: AbortSignal): Promise<void> {
   const loading: Promise<void> = (slot.loading ?? Promise.resolve())
-    .then(() => read(session, slot))
+    .then(() => read(session, slot, signal))
     .finally(() => {
       if (slot.loading === loading) slot.loading = undefined;
       session.changed();
@@ -45,8 +66,8 @@ export function reload(session: Session, slot: Slot): Promise<void> {
 
 const isUnread = ({ reading, failure }: Slot): boolean => !reading && !failure;
 
-export async function load(session: Session, slot: Slot): Promise<void> {
-  if (isUnread(slot)) await (slot.loading ?? reload(session, slot));
+export async function load(session: Session, slot: Slot, signal?: AbortSignal): Promise<void> {
+  if (isUnread(slot)) await (slot.loading ?? reload(session, slot, signal));
 }
 
 /** For a local file, only if it has changed on disk. */
@@ -56,10 +77,10 @@ export async function refresh(session: Session, slot: Slot): Promise<void> {
     await reload(session, slot);
 }
 
-export const inBackground = pLimit(3);
-
 export function loadInBackground(session: Session, slots: Iterable<Slot>): void {
-  for (const slot of slots) if (isUnread(slot)) void inBackground(() => load(session, slot));
+  for (const slot of slots)
+    if (isUnread(slot))
+      session.background.add(slot.store.remote ? "network" : "disk", slot, (signal) => load(session, slot, signal));
 }
 
 export function openStateOf(slot: Slot): OpenState {

@@ -34,6 +34,7 @@ function ownersByFolder({ projects, slots }: Session): Map<string, Owner[]> {
       own(
         [
           entry.setup.path,
+          entry.setup.workingFolder,
           entry.setup.dataFolder,
           entry.root?.backend.local?.workspaceFolder,
           ...entry.states.flatMap(foldersOf),

@@ -1,13 +1,10 @@
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import which from "which";
 import { CLIS, dataResources, holdLock, initAndApply, listed, runCli } from "../../../e2e/support/clis.ts";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
 import { contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { at, FORMAT_3, idsOf, PROVIDER, stateText } from "../../../e2e/support/states.ts";
-import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
-import { cliBackendStore } from "./cli-backend.ts";
 
 const LOCAL = stateText({ "t.mine": "mine" }, { lineage: "local" });
 const REMOTE = stateText({ "t.a": "a" }, { serial: 5 });
@@ -46,7 +43,7 @@ describe.each(CLIS)("the http backend through %s", (cli) => {
     ]);
     expect(JSON.parse(backend.state).lineage).toBe("lineage-1");
 
-    const timeline = await api.timeline({ state: remote });
+    const timeline = (await api.timeline({ state: remote })).entries;
     expect(timeline.map(({ title }) => title)).toEqual(["Move t.mine to remote / default", "Read from the backend"]);
     await api.exportVersion({ version: timeline[1].version, path: join(folder, "old") });
     expect(read(folder, "old")).toBe(REMOTE);
@@ -141,7 +138,7 @@ describe.each(CLIS)("the http backend through %s", (cli) => {
     await expect(api.apply({ review: id })).rejects.toThrow(/backend was http.*is now http/);
     await api.rescan();
     await expect(engine.apply()).rejects.toThrow("no longer open");
-    expect(await api.timeline({ state: await engine.id("remote / default") })).toEqual([]);
+    expect((await api.timeline({ state: await engine.id("remote / default") })).entries).toEqual([]);
     expect([other.state, read(folder, "local.tfstate")]).toEqual(["", LOCAL]);
   });
 
@@ -155,26 +152,6 @@ describe.each(CLIS)("the http backend through %s", (cli) => {
     expect(idsOf(backend.state)).toEqual({});
   });
 });
-
-test.each(CLIS)(
-  "a named workspace is read, written and deleted through %s, and never created by looking",
-  async (kind) => {
-    // The CLI hides which backend it is talking to, so the local one stands for those with workspaces.
-    const root = scratch({ "main.tf": dataResources("a") });
-    const cli = { kind, command: [await which(kind)] };
-    const store = cliBackendStore({ root, workspace: "blue", location: "blue", cli: async () => cli });
-    await expect(store.read()).rejects.toThrow("no workspace named blue");
-    await workspaceNew(cli, root, "blue");
-    await initAndApply(kind, root);
-    await runCli(kind, root, "workspace", "select", "default");
-    const reading = await store.read();
-    const transaction = await store.begin(reading);
-    await transaction.write({ ...reading.document, resources: [] });
-    expect(idsOf(read(root, "terraform.tfstate.d/blue/terraform.tfstate"))).toEqual({});
-    await transaction.remove();
-    expect(await workspaceList(cli, root)).toEqual(["default"]);
-  },
-);
 
 test("a state that the pull would thin out is shown whole, and never written", async () => {
   const { engine, moveIn } = await project(

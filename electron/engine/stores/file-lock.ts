@@ -1,11 +1,10 @@
-// Terraform's own lock on a local state: a write lock on the file, and a note beside it that says whose it is.
-import { randomUUID } from "node:crypto";
-import { constants } from "node:fs";
+import { constants, existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, rm, stat, writeFile } from "node:fs/promises";
-import { hostname, userInfo } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { fail, type LockHolder } from "../../../shared/failure.ts";
 import { readText, unlessMissing } from "../files.ts";
+import { ownLockInfo, parseLockInfo } from "./lock-info.ts";
+import type { StateLock } from "./store.ts";
 
 export const lockInfoPath = (path: string): string => join(dirname(path), `.${basename(path)}.lock.info`);
 
@@ -13,17 +12,21 @@ export async function tryLock(handle: FileHandle): Promise<boolean> {
   return (await import("fs-native-extensions")).tryLock(handle.fd);
 }
 
-export async function readHolder(path: string): Promise<LockHolder> {
-  try {
-    const { ID, Who, Operation, Created } = JSON.parse((await readText(lockInfoPath(path))) ?? "");
-    const [id, who, operation, created] = [ID, Who, Operation, Created].map((field) =>
-      field ? String(field) : undefined,
-    );
-    return { id, who, operation, created };
-  } catch {
-    return {};
-  }
+export const readHolder = async (path: string): Promise<LockHolder> =>
+  parseLockInfo(await readText(lockInfoPath(path)).catch(() => undefined));
+
+/** The note outlives a crash, so only the lock itself tells whether anyone holds it. */
+export async function fileHolder(path: string): Promise<LockHolder | undefined> {
+  const handle = existsSync(lockInfoPath(path)) ? await unlessMissing(open(path, "r+")) : undefined;
+  const isFree = !handle || (await tryLock(handle).finally(() => handle.close()));
+  return isFree ? undefined : readHolder(path);
 }
+
+export const fileLock = (path: string): StateLock => ({
+  holder: () => fileHolder(path),
+  advice: () =>
+    "A file's lock lasts exactly as long as the process that holds it, so it cannot be stale or forced. Answer that run's prompt, or stop it.",
+});
 
 export async function stillNames(path: string, handle: FileHandle): Promise<boolean> {
   const [named, held] = await Promise.all([unlessMissing(stat(path, { bigint: true })), handle.stat({ bigint: true })]);
@@ -44,17 +47,8 @@ export async function lockFile(path: string, create: boolean): Promise<LockedFil
     if (!(await tryLock(handle))) fail("locked", `${path} is locked by a running process.`, await readHolder(path));
     if (!(await stillNames(path, handle))) fail("changed", `${path} has been replaced.`);
     // Without this note, a run with -lock-timeout fails at once instead of waiting for us.
-    const info = {
-      ID: randomUUID(),
-      Operation: "Statecraft",
-      Info: "",
-      Who: `${userInfo().username}@${hostname()}`,
-      Version: "",
-      Created: new Date().toISOString(),
-      Path: path,
-    };
     await rm(lockInfoPath(path), { force: true });
-    await writeFile(lockInfoPath(path), JSON.stringify(info), { mode: 0o600, flag: "wx" });
+    await writeFile(lockInfoPath(path), ownLockInfo(path), { mode: 0o600, flag: "wx" });
   } catch (error) {
     await handle.close();
     throw error;

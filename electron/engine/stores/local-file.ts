@@ -5,7 +5,7 @@ import { fail, toFailure } from "../../../shared/failure.ts";
 import { bytesOf } from "../../../shared/json/slice.ts";
 import { writeState } from "../../../shared/state/write.ts";
 import { createFile, errorCode, listFolder, realPath, syncFolder, writeAll } from "../files.ts";
-import { lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
+import { fileLock, lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
 import { readStateFile } from "./read-file.ts";
 import { faultForTerraform, type Store, type Transaction } from "./store.ts";
 
@@ -50,7 +50,7 @@ async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[], pres
   if (!isIntact) throw new Error("it does not read back as it was written");
 }
 
-async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
+export async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
   for (let seconds = Math.floor(Date.now() / 1000); ; seconds++) {
     const path = `${stem}.${seconds}.backup`;
     try {
@@ -64,7 +64,7 @@ async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
 }
 
 /** A workspace is its folder. Its backups are moved out beside it, and anything else in it is not ours to remove. */
-async function removeWorkspace(folder: string, state: string): Promise<void> {
+export async function removeWorkspace(folder: string, state: string): Promise<void> {
   const others = (await listFolder(folder))
     .map((name) => join(folder, name))
     .filter((path) => path !== state && path !== lockInfoPath(state));
@@ -85,6 +85,8 @@ export interface LocalOptions {
   forTerraform?: boolean;
   /** A named workspace's folder, which goes when its state is removed. */
   workspaceFolder?: string;
+  /** For a file that may be an encrypted copy of some state. */
+  decrypt?: Store["decrypt"];
 }
 
 async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalOptions): Promise<Transaction> {
@@ -115,7 +117,7 @@ async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalO
       }
       if (base.length === 0) await syncFolder(dirname(path));
       current = chunks;
-      return chunks;
+      return { chunks };
     },
 
     async remove() {
@@ -132,7 +134,8 @@ export async function localFileStore(path: string, options: LocalOptions = {}): 
     id: `file:${await realPath(path)}`,
     location: path,
     remote: false,
-    read: () => readStateFile(path),
+    lock: fileLock(path),
+    read: () => readStateFile(path, options.decrypt),
     begin: (base) => begin(path, base.bytes, options),
     faultIn: async (document) => (options.forTerraform ? faultForTerraform(document) : undefined),
   };

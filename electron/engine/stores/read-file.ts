@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { FailureError, fail } from "../../../shared/failure.ts";
+import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { readState } from "../../../shared/state/read.ts";
 import { unlessMissing } from "../files.ts";
 import { lockInfoPath } from "./file-lock.ts";
-import { MAX_STATE_BYTES, type Reading } from "./store.ts";
+import { MAX_STATE_BYTES, type Reading, type Store } from "./store.ts";
 
 /** How long after its last change a file may still be in mid-rewrite, with and without a sign of a run. */
 const SETTLING_MS = { locked: 5000, unlocked: 200 };
@@ -35,8 +36,28 @@ export function readingOf(bytes: Uint8Array): Reading {
   return { bytes, document, exists: bytes.length > 0 && !document.notAState, unwritable: document.notAState };
 }
 
+/** Only tofu writes an encrypted file, and only as a root's own state. */
+export async function decryptedReading(bytes: Uint8Array, decrypt: Store["decrypt"]): Promise<Reading> {
+  if (!decrypt || !envelopeHeader(bytes)) return readingOf(bytes);
+  const { document } = readingOf(await decrypt(bytes));
+  return {
+    bytes,
+    document,
+    exists: true,
+    encrypted: true,
+    unwritable: "This is an encrypted copy, which only tofu can write.",
+  };
+}
+
+export async function readHead(path: string, length: number): Promise<Uint8Array> {
+  const file = await unlessMissing(open(path, "r"));
+  const { buffer, bytesRead } =
+    (await file?.read(Buffer.alloc(length), 0, length, 0).finally(() => file.close())) ?? {};
+  return buffer?.subarray(0, bytesRead) ?? new Uint8Array();
+}
+
 /** A run empties the file and then refills it, so what looks empty or broken is given time to settle. */
-export async function readStateFile(path: string): Promise<Reading> {
+export async function readStateFile(path: string, decrypt?: Store["decrypt"]): Promise<Reading> {
   const started = Date.now();
   const isSettling = async (): Promise<boolean> => {
     const modified = (await unlessMissing(stat(path)))?.mtimeMs ?? 0;
@@ -49,7 +70,7 @@ export async function readStateFile(path: string): Promise<Reading> {
     const bytes = await readBytes(path);
     if (stamp !== (await fileStamp(path)) && (await isSettling())) continue;
     try {
-      if (bytes.length > 0 || !(await isSettling())) return readingOf(bytes);
+      if (bytes.length > 0 || !(await isSettling())) return await decryptedReading(bytes, decrypt);
     } catch (error) {
       if (!(error instanceof FailureError && (await isSettling()))) throw error;
     }

@@ -7,6 +7,11 @@ const LONGEST_QUOTE = 1200;
 
 const KNOWN: [FailureCode, RegExp, string][] = [
   [
+    "credentials",
+    /decryption failed for all provided methods|state file is encrypted and can not be read|Unable to fetch encryption key/i,
+    "The state is encrypted, and tofu has no key that opens it. Give the root its key or passphrase, then retry.",
+  ],
+  [
     "unreadable",
     /could not be parsed as JSON|Invalid state file format|does not have a "version" attribute|Duplicate resource instance in state/,
     "The CLI cannot read the state.",
@@ -23,31 +28,39 @@ const KNOWN: [FailureCode, RegExp, string][] = [
   ],
   [
     "credentials",
-    /ExpiredToken|token (has |is )?expired|InvalidClientTokenId|No valid credential|refresh cached SSO|invalid_grant|default credentials|AADSTS\d|az login|requires auth|invalid auth|unauthorized|AccessDenied/i,
+    /ExpiredToken|token (has |is )?expired|InvalidClientTokenId|No valid credential|InvalidAccessKeyId|SignatureDoesNotMatch|password authentication failed|Required token could not|refresh cached SSO|invalid_grant|default credentials|AADSTS\d|az login|requires auth|invalid auth|unauthorized|AccessDenied/i,
     "The credentials are missing, expired or refused. Sign in again, then retry.",
   ],
   [
     "init-required",
-    /initialization required|Backend configuration (block has )?changed|Module not installed|Module (source|version requirements) ha|plugins are not installed|Inconsistent dependency lock|Failed to (query available|resolve) provider packages|Could not load plugin|Missing required provider/i,
+    /initialization required|initialization is required|Backend configuration (block has )?changed|Module not installed|Module (source|version requirements) ha|plugins are not installed|Inconsistent dependency lock|Failed to (query available|resolve) provider packages|Could not load plugin|Missing required provider/i,
     "This root needs init, for its backend, modules or providers.",
+  ],
+  [
+    "unreachable",
+    /connection (refused|reset)|i\/o timeout|handshake timeout|no such host|deadline exceeded|giving up after \d+ attempt|(status ?|response )code:? (429|5\d\d)|internal server error|service unavailable|bad gateway|: EOF\b/i,
+    "The backend cannot be reached, or is failing.",
   ],
 ];
 
-function lockHolder(text: string): LockHolder {
+function lockHolder(text: string, startedAt: number): LockHolder {
   const field = (name: string): string | undefined => new RegExp(`^ *${name}: +(.+)$`, "m").exec(text)?.[1]?.trim();
-  const id = /already locked:\s+ID=(\S+)/.exec(text)?.[1] ?? field("ID");
+  const id = /already locked:\s+ID=(\S+)/.exec(text)?.[1] ?? /\(lock ID:\s+"([^"]+)"/.exec(text)?.[1] ?? field("ID");
+  const created = field("Created")?.replace(/ ([\d:.]+) ([+-]\d{4}).*/, "T$1$2");
   // Some versions and backends print the caller's own details under "Lock Info".
   const isOurOwn =
-    id !== field("ID") ||
-    (/^(state-push|state-rm|workspace-delete)$/.test(field("Operation") ?? "") &&
-      field("Who")?.endsWith(`@${hostname()}`));
+    id !== field("ID") || (field("Who")?.endsWith(`@${hostname()}`) && Date.parse(created ?? "") >= startedAt);
   if (isOurOwn) return { id: id === field("ID") ? undefined : id };
-  return {
-    id,
-    who: field("Who"),
-    operation: field("Operation"),
-    created: field("Created")?.replace(/ ([\d:.]+) ([+-]\d{4}).*/, "T$1$2"),
-  };
+  return { id, who: field("Who"), operation: field("Operation"), created };
+}
+
+/** A host names the version that it would work with. */
+function versionAdvice(text: string): string | undefined {
+  const [, direction, wanted] = /Please (up|down)grade \w+ to ([<>=]+ [\w.-]*\w)/.exec(text) ?? [];
+  return (
+    wanted &&
+    `${direction === "up" ? "Upgrade" : "Downgrade"} the CLI to ${wanted}: the host does not support this version.`
+  );
 }
 
 /** From the first error on, without the credentials that an address in it may carry. */
@@ -62,14 +75,19 @@ function quote(text: string): string {
     .slice(0, LONGEST_QUOTE);
 }
 
-export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: string): Failure {
+export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: string, startedAt: number): Failure {
   const text = stripVTControlCharacters(stderr).replace(/^[│╷╵] ?/gm, "");
-  if (/Error acquiring the state lock/.test(text) && /Lock Info|already locked/.test(text)) {
-    return { code: "locked", message: "The state is locked.", lock: lockHolder(text) };
+  if (
+    /Error acquiring the state lock|failed to lock (\w+ )?state/i.test(text) &&
+    /Lock Info|already locked/.test(text)
+  ) {
+    return { code: "locked", message: "The state is locked.", lock: lockHolder(text, startedAt) };
   }
   if (/cannot (import state|overwrite existing state)/i.test(text)) {
     return { code: "changed", message: "Someone else wrote the state just now." };
   }
+  const advice = versionAdvice(text.replace(/\s+/g, " "));
+  if (advice) return { code: "version-mismatch", message: `${advice}\n${quote(text)}` };
   const command =
     args[0] === "state" || args[0] === "workspace"
       ? args.slice(0, 2).join(" ")

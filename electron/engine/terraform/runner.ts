@@ -9,6 +9,12 @@ export interface Cli {
   /** The program, after any wrapper. */
   command: [string, ...string[]];
   env?: Record<string, string | undefined>;
+  /** Where the wrapper is known to run any program: how it does so, and the program that it runs for us. */
+  wrapping?: { runner: [string, ...string[]]; program: string };
+  /** The root's own code or environment turns state encryption on. */
+  encrypts?: boolean;
+  /** OpenTofu lets variables decide a backend or a key, and then needs them for every command. */
+  earlyVariables?: string[];
 }
 
 export interface RunOptions {
@@ -20,7 +26,7 @@ export interface RunOptions {
 
 /** These could add -force or -lock=false to our commands, make an init migrate state, or copy state into a log. */
 const isUnsafe = ([name, value = ""]: [string, string | undefined]): boolean =>
-  /^(TF_CLI_ARGS(_state.*|_workspace.*)?|TF_LOG.*|TF_WORKSPACE)$/.test(name) ||
+  /^(TF_CLI_ARGS(_state.*|_workspace.*|_force_unlock)?|TF_LOG.*|TF_WORKSPACE)$/.test(name) ||
   (name === "TF_CLI_ARGS_init" && /force-copy|migrate-state/.test(value));
 
 export function environmentFor(cli: Cli, workspace: string | undefined): NodeJS.ProcessEnv {
@@ -49,9 +55,10 @@ export const isolated = (cli: Cli): Cli => ({
   },
 });
 
+export const isPlainCli = (program: string): boolean => /^(terraform|tofu)(\.exe)?$/.test(basename(program));
+
 /** A wrapper has the last word on the environment. */
-export const isWrapped = ({ command }: Cli): boolean =>
-  command.length > 1 || !/^(terraform|tofu)(\.exe)?$/.test(basename(command[0]));
+export const isWrapped = ({ command }: Cli): boolean => command.length > 1 || !isPlainCli(command[0]);
 
 export async function shownWorkspace(cli: Cli, folder: string, leading: string[], workspace?: string): Promise<string> {
   const output = await execute(cli, folder, [...leading, "workspace", "show"], { workspace });
@@ -73,6 +80,13 @@ export async function run(cli: Cli, folder: string, args: string[], options: Run
   return execute(cli, folder, args, options);
 }
 
+export function argumentsFor({ command, earlyVariables = [] }: Cli, args: readonly string[]): string[] {
+  const at = args.findIndex((word) => !word.startsWith("-"));
+  const words = { state: 2, workspace: 2, init: 1, show: 1, providers: 1, apply: 1, "force-unlock": 1 }[args[at] ?? ""];
+  const takesThem = words && args[at + 1] !== "show";
+  return [...command.slice(1), ...(takesThem ? args.toSpliced(at + words, 0, ...earlyVariables) : args)];
+}
+
 /** Returns standard output. No shell is involved. */
 async function execute(
   cli: Cli,
@@ -81,8 +95,8 @@ async function execute(
   { workspace, input, signal }: RunOptions,
 ): Promise<Buffer> {
   const { execa } = await import("execa");
-  const [program, ...leading] = cli.command;
-  const result = await execa(program, [...leading, ...args], {
+  const startedAt = Date.now();
+  const result = await execa(cli.command[0], argumentsFor(cli, args), {
     cwd: folder,
     extendEnv: false,
     env: environmentFor(cli, workspace),
@@ -97,7 +111,7 @@ async function execute(
   signal?.throwIfAborted();
   if (result.failed)
     throw new FailureError(
-      classifyFailure(cli, args, Buffer.from(result.stderr ?? "").toString() || String(result.code ?? "")),
+      classifyFailure(cli, args, Buffer.from(result.stderr ?? "").toString() || String(result.code ?? ""), startedAt),
     );
   return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.length);
 }

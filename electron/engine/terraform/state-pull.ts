@@ -1,4 +1,4 @@
 import { type Cli, run } from "./runner.ts";
 
-export const statePull = (cli: Cli, root: string, workspace: string): Promise<Buffer> =>
-  run(cli, root, ["state", "pull", "-no-color"], { workspace });
+export const statePull = (cli: Cli, root: string, workspace: string, signal?: AbortSignal): Promise<Buffer> =>
+  run(cli, root, ["state", "pull", "-no-color"], { workspace, signal });

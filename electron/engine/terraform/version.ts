@@ -12,7 +12,8 @@ export interface CliVersion {
 
 /** By folder too, since version managers choose by it. */
 const known = new Map<string, CliVersion>();
-const keyOf = (cli: Cli, folder: string): string => JSON.stringify([cli.command, cli.env?.PATH, folder]);
+const keyOf = (cli: Cli, folder: string): string =>
+  JSON.stringify([cli.command, cli.env?.PATH, cli.env?.TG_TF_PATH, folder]);
 
 export const forgetVersions = (): void => known.clear();
 

@@ -1,7 +1,7 @@
 import { type Cli, run } from "./runner.ts";
 
-export async function workspaceList(cli: Cli, root: string): Promise<string[]> {
-  const output = (await run(cli, root, ["workspace", "list", "-no-color"])).toString();
+export async function workspaceList(cli: Cli, root: string, signal?: AbortSignal): Promise<string[]> {
+  const output = (await run(cli, root, ["workspace", "list", "-no-color"], { signal })).toString();
   return [...output.matchAll(/^[* ] (\S+)\r?$/gm)].map(([, name]) => name as string);
 }
 
@@ -11,5 +11,5 @@ export async function workspaceNew(cli: Cli, root: string, name: string): Promis
 }
 
 export async function workspaceDelete(cli: Cli, root: string, name: string): Promise<void> {
-  await run(cli, root, ["workspace", "delete", "-no-color", "-force", "--", name]);
+  await run(cli, root, ["workspace", "delete", "-no-color", "-force", "--", name], { workspace: "default" });
 }

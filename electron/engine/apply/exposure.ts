@@ -1,0 +1,31 @@
+// Names each way in which what OpenTofu keeps encrypted would come to be stored in plain text.
+import type { Change, StateId } from "../../../shared/changes/change.ts";
+import { fail } from "../../../shared/failure.ts";
+import { type OpenState, type Proposal, stateIn } from "./proposal.ts";
+
+export const wordExposure = (source: string, destination: string): string =>
+  `${source} is encrypted, and ${destination} is not. What goes there, secrets included, is stored in plain text.`;
+
+export function exposuresByMoves(changes: readonly Change[], stateOf: (id: StateId) => OpenState): string[] {
+  const sentences = new Set<string>();
+  for (const change of changes) {
+    if (change.kind !== "move" || change.state === change.toState) continue;
+    const [from, to] = [stateOf(change.state), stateOf(change.toState)];
+    if (from.reading.encrypted && !to.reading.encrypted) sentences.add(wordExposure(from.label, to.label));
+  }
+  return [...sentences];
+}
+
+export function exposuresIn(proposal: Proposal): string[] {
+  const { fromEncrypted, states, changes } = proposal;
+  const plain = states.filter(({ reading }) => !reading.encrypted);
+  return [
+    ...exposuresByMoves(changes, (id) => stateIn(proposal, id)),
+    ...(fromEncrypted ? plain.map(({ label }) => wordExposure(fromEncrypted, label)) : []),
+  ];
+}
+
+export function expectAccepted(exposures: readonly string[], isAccepted: (exposure: string) => unknown): void {
+  const open = exposures.find((exposure) => !isAccepted(exposure));
+  if (open) fail("exposure", open);
+}

@@ -1,0 +1,103 @@
+// Chooses how a workspace's state is read and written.
+import { join } from "node:path";
+import { fail } from "../../../shared/failure.ts";
+import { ENVELOPE_HEAD_BYTES, envelopeHeader } from "../../../shared/state/envelope.ts";
+import { stepsForDamagedRemote } from "../doctor/remote-steps.ts";
+import { decryptInMirror } from "../proof/decrypt.ts";
+import { hostOf, serviceOf } from "../services/connect.ts";
+import { isHcp } from "../services/hcp/settings.ts";
+import { versionFault } from "../services/hcp/version-fault.ts";
+import { deleteHcpWorkspace, readWorkspace } from "../services/hcp/workspaces.ts";
+import type { Backend } from "../stores/backend.ts";
+import { cliBackendStore } from "../stores/cli-backend.ts";
+import { localFileStore, removeWorkspace, writeBackup } from "../stores/local-file.ts";
+import { readBytes, readHead } from "../stores/read-file.ts";
+import type { KeptVersions, Store } from "../stores/store.ts";
+import { versionOf } from "../terraform/version.ts";
+import { workspaceDelete } from "../terraform/workspace.ts";
+import { locationOf } from "./location.ts";
+import { lockAdviceFor, missingLock } from "./locking.ts";
+import { type Root, readRoot } from "./root.ts";
+import type { Site } from "./site.ts";
+import { preparedRoot } from "./terragrunt/prepare.ts";
+import { DEFAULT_WORKSPACE, listWorkspaces } from "./workspaces.ts";
+
+export const backendPrefix = (root: string): string => `backend:${root}#`;
+
+/** Someone may have run init for another environment since the state was read. */
+export async function expectSameBackend(root: Root, current?: Root): Promise<void> {
+  const [was, now] = [locationOf(root.backend), locationOf((current ?? (await readRoot(root))).backend)];
+  if (now.fingerprint !== was.fingerprint)
+    fail("changed", `This root's backend was ${was.text}, and is now ${now.text}.`);
+}
+
+function backendAt({ root, workspace, cli: findCli }: Site): Backend {
+  const { text, fingerprint } = locationOf(root.backend);
+  const cli: Backend["cli"] = () => expectSameBackend(root).then(() => findCli());
+  const host = async () => hostOf(root, await cli());
+  return {
+    id: `${backendPrefix(root.path)}${fingerprint}#${workspace}`,
+    root: root.path,
+    workspace,
+    location: workspace === DEFAULT_WORKSPACE ? text : `${text}, workspace ${workspace}`,
+    whenDamaged: stepsForDamagedRemote(root, workspace),
+    lockAdvice: lockAdviceFor(root),
+    cli,
+    service: async () => serviceOf(root, await cli()),
+    recheck: async () => expectSameBackend(root, await preparedRoot(await readRoot(root))),
+    async expectExists() {
+      if (workspace !== DEFAULT_WORKSPACE && !(await listWorkspaces(root, cli)).includes(workspace))
+        fail("not-found", `The backend has no workspace named ${workspace}.`);
+    },
+    remove: async () => workspaceDelete(await cli(), root.path, workspace),
+    ...(isHcp(root.backend) && {
+      expectExists: async () => void (await readWorkspace(await host(), workspace)),
+      remove: async () => deleteHcpWorkspace(await host(), workspace),
+      fault: async () =>
+        versionFault((await readWorkspace(await host(), workspace)).data, await versionOf(await cli(), root.path)),
+    }),
+  };
+}
+
+const versionsOf = ({ service, workspace }: Backend): KeptVersions => ({
+  list: async (cursor) => (await (await service()).versions?.(workspace, cursor)) ?? { versions: [] },
+  read: async (id) =>
+    (await (await service()).version?.(workspace, id)) ?? fail("not-found", "This backend keeps no versions."),
+});
+
+/** An encrypted file is tofu's to read and write, like a remote state, but keeps its ID, its lock and its backups. */
+async function localStore(
+  site: Site,
+  { defaultPath, workspaceFolder: parent }: NonNullable<Root["backend"]["local"]>,
+): Promise<Store> {
+  const { root, workspace } = site;
+  const workspaceFolder = workspace === DEFAULT_WORKSPACE ? undefined : join(parent, workspace);
+  const file = workspaceFolder ? join(workspaceFolder, "terraform.tfstate") : defaultPath;
+  const plain = await localFileStore(file, { workspaceFolder, forTerraform: root.uses === "terraform" });
+  const head = await readHead(file, ENVELOPE_HEAD_BYTES).catch(() => new Uint8Array());
+  if (!envelopeHeader(head) && !(root.encrypts && head.length === 0)) return plain;
+  const store = cliBackendStore({
+    ...backendAt({ ...site, cli: () => site.cli("tofu") }),
+    id: plain.id,
+    location: file,
+    whenDamaged: undefined,
+    service: async () => ({ stored: async () => ({ bytes: await readBytes(file) }) }),
+    backUp: (stored) => writeBackup(file, stored),
+    remove: () => removeWorkspace(workspaceFolder ?? fail("refused", "The default workspace cannot be deleted."), file),
+  });
+  return { ...store, lock: plain.lock };
+}
+
+export async function storeAt(site: Site): Promise<Store> {
+  const { root } = site;
+  const decrypt: Store["decrypt"] = (envelope) => decryptInMirror(site, envelope);
+  if (root.backend.local) return { ...(await localStore(site, root.backend.local)), decrypt };
+  const backend = backendAt(site);
+  const notice = missingLock(root);
+  return {
+    ...cliBackendStore(backend),
+    decrypt,
+    versions: versionsOf(backend),
+    ...(notice && { notice, lock: undefined }),
+  };
+}
