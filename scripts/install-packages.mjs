@@ -6,7 +6,14 @@ import { statSync } from "node:fs";
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
-  const { status } = spawnSync("npm ci --ignore-scripts --include=dev --loglevel=error", {
+  const { _PACOTE_NO_PREPARE_: gitSource, npm_config_global, npm_config_install_links } = process.env;
+  // Without that flag, npm links the install to its temporary clone, and then deletes the clone.
+  if (gitSource && npm_config_global === "true" && npm_config_install_links !== "true") {
+    console.error("To install from git, use `npm install --global --install-links URL`.");
+    process.exit(1);
+  }
+  // This also runs within `npm install --global` from git and `npm pack --dry-run`, whose flags are inherited.
+  const { status } = spawnSync("npm ci --no-global --no-dry-run --ignore-scripts --include=dev --loglevel=error", {
     shell: true,
     stdio: "inherit",
   });

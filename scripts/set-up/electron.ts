@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { rename, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { micromamba, toolsFolder } from "./conda.ts";
 
 const electronPackage = join(import.meta.dirname, "../../node_modules/electron");
+const dist = join(electronPackage, "dist");
 const prefix = join(toolsFolder, "electron");
 const condaDist = join(prefix, "usr/pgadmin4/bin");
 
@@ -34,7 +35,6 @@ async function unpackFromConda(): Promise<void> {
 
 /** Electron's own download comes first; conda-forge serves Linux machines that reach only package registries. */
 export async function installElectron(): Promise<void> {
-  const dist = join(electronPackage, "dist");
   const pathFile = join(electronPackage, "path.txt");
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH || (existsSync(pathFile) && existsSync(dist))) return;
 
@@ -51,4 +51,10 @@ export async function installElectron(): Promise<void> {
   await rm(dist, { recursive: true, force: true });
   await symlink(condaDist, dist);
   await writeFile(pathFile, "electron");
+}
+
+/** The folder of the Electron in use, unless that is the official download. */
+export function substituteElectron(): string | undefined {
+  const isLinked = lstatSync(dist, { throwIfNoEntry: false })?.isSymbolicLink();
+  return process.env.ELECTRON_OVERRIDE_DIST_PATH || (isLinked ? realpathSync(dist) : undefined);
 }
