@@ -1,7 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-import { BrowserWindow, nativeTheme, protocol, session } from "electron";
+import { BrowserWindow, nativeImage, nativeTheme, protocol, session } from "electron";
+import icon from "../../assets/icons/256x256.png?inline";
 import { isInside } from "../engine/files.ts";
+import { lastPlacement, rememberPlacement } from "./window-bounds.ts";
 
 const PAGE = "app://statecraft/index.html";
 const PAGE_FOLDER = join(import.meta.dirname, "../renderer");
@@ -32,13 +34,15 @@ async function servePage({ url }: Request): Promise<Response> {
 export function createWindow(): BrowserWindow {
   protocol.handle("app", servePage);
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
+  session.defaultSession.setPermissionCheckHandler(() => false);
   // The spell checker would download dictionaries.
   session.defaultSession.setSpellCheckerLanguages([]);
 
+  const { bounds, isMaximized } = lastPlacement();
   const window = new BrowserWindow({
     title: "Statecraft",
-    width: 1440,
-    height: 860,
+    icon: nativeImage.createFromDataURL(icon),
+    ...bounds,
     minWidth: 960,
     minHeight: 560,
     backgroundColor: nativeTheme.shouldUseDarkColors ? "#15161b" : "#ffffff",
@@ -49,6 +53,8 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (isMaximized) window.maximize();
+  rememberPlacement(window);
   window.webContents.setWindowOpenHandler(() => ({ action: "deny" }));
   window.webContents.on("will-navigate", (event) => event.url === PAGE || event.preventDefault());
   void window.loadURL(PAGE);
