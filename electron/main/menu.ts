@@ -3,6 +3,12 @@ import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
 
 type Items = MenuItemConstructorOptions[];
 
+const isMac = process.platform === "darwin";
+
+/** macOS acts on every key that a menu shows, so a bare letter or Delete there could be taken from a text field. */
+const shownKey = (key: string | undefined): string | undefined =>
+  isMac && !/^(CmdOrCtrl\+|F\d)/.test(key ?? "") ? undefined : key;
+
 export function installMenu(run: (command: CommandId) => void): void {
   const menu = (label: Parameters<typeof commandsIn>[0], extra: Items = []): MenuItemConstructorOptions => ({
     label,
@@ -11,14 +17,13 @@ export function installMenu(run: (command: CommandId) => void): void {
       ...commandsIn(label).map((id) => ({
         id,
         label: COMMANDS[id].label,
-        accelerator: COMMANDS[id].key,
+        accelerator: shownKey(COMMANDS[id].key),
         registerAccelerator: false,
         click: () => run(id),
       })),
       ...(extra.length > 0 ? [{ type: "separator" } as const, ...extra] : []),
     ],
   });
-  const isMac = process.platform === "darwin";
   const zoom: Items = [{ role: "zoomIn" }, { role: "zoomOut" }, { role: "resetZoom" }, { role: "togglefullscreen" }];
   const template: Items = [
     menu("File", isMac ? [] : [{ role: "quit" }]),
