@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { CLIS, dataResources, holdLock, initAndApply, listed, runCli } from "../support/clis.ts";
 import { startTrusted } from "../support/engine.ts";
 import { contentsOf, scratch, writeFiles } from "../support/scratch.ts";
@@ -41,7 +41,7 @@ describe.each(CASES)("%s through %s", (type, cli) => {
     await Promise.all([initAndApply(cli, root), initAndApply(cli, join(folder, "other"))]);
     engine = await startTrusted(folder, cli);
     api = engine.api;
-    await expect.poll(() => engine.view(`app / ${place.workspace}`), { timeout: 20_000 }).toBeDefined();
+    await vi.waitFor(() => engine.view(`app / ${place.workspace}`), 20_000);
     [state, other] = [await engine.id(`app / ${place.workspace}`), await engine.id("other / default")];
   }, 120_000);
 

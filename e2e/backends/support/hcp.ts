@@ -180,8 +180,7 @@ function routesOf(hcp: Hcp): Route[] {
         page(
           tags
             .map((tag) => tag.split("="))
-            .filter(([, value]) => value)
-            .map(([key, value]) => ({ id: key, type: "tag-bindings", attributes: { key, value } })),
+            .map(([key, value = ""]) => ({ id: key, type: "tag-bindings", attributes: { key, value } })),
           query,
         ),
       ),
