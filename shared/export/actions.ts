@@ -1,11 +1,12 @@
 // A changeset as the words of state commands, in its own order. The script and tfmigrate's files both use these.
 import type { Change, StateId } from "../changes/change.ts";
 import { moveSource, removalTargets } from "../changes/commands.ts";
+import { describeChange } from "../changes/describe.ts";
 import { formatDestination } from "../changes/destination.ts";
 import { type Draft, objectsIn } from "../changes/draft.ts";
 import { attempt, draftOf, replayChanges } from "../changes/replay.ts";
 import { formatTarget, type Target } from "../state/target.ts";
-import { describeChange, type ExportInput, isSpellable } from "./input.ts";
+import { type ExportInput, isSpellable } from "./input.ts";
 
 export interface Action {
   state: StateId;

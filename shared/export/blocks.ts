@@ -1,14 +1,16 @@
 // A changeset's final result as `moved`, `import` and `removed` blocks.
 import type { Exported } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
+import { describeChange } from "../changes/describe.ts";
 import type { Located } from "../changes/draft.ts";
 import type { Effect } from "../changes/outcome.ts";
 import { textOf } from "../json/slice.ts";
 import { getOrCreate } from "../memo.ts";
+import { hclString } from "../quoting.ts";
 import { addressOfObject } from "../reconcile/tracks.ts";
 import { visibleId } from "../secrets/find.ts";
 import { isWithinModule, withoutKeys } from "../state/address.ts";
-import { describeChange, type ExportInput, fileName, hclString, isSpellable } from "./input.ts";
+import { type ExportInput, fileName, isSpellable } from "./input.ts";
 
 /** Types that are imported by their `id`. Many others want a name, or several values joined. */
 const IMPORTED_BY_ID =

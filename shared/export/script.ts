@@ -1,8 +1,9 @@
 // A POSIX script that edits pulled copies and pushes them at the end, so that a failed command leaves every state alone.
 import type { Exported } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
+import { oneLine, shellWord } from "../quoting.ts";
 import { type Action, actionsOf } from "./actions.ts";
-import { type ExportInput, oneLine, shellWord } from "./input.ts";
+import type { ExportInput } from "./input.ts";
 
 const OPENING = `#!/bin/sh
 # Run this from the project's folder, with any environment that the roots need, such as AWS_PROFILE.

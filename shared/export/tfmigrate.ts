@@ -1,7 +1,8 @@
 import type { Exported } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
+import { hclString, shellWord } from "../quoting.ts";
 import { type Action, actionsOf } from "./actions.ts";
-import { type ExportInput, fileName, hclString, shellWord } from "./input.ts";
+import { type ExportInput, fileName } from "./input.ts";
 
 /** A migration covers one state, or one pair of them, so each run of such actions becomes a file. */
 export function exportTfmigrate(input: ExportInput): Exported {

@@ -1,3 +1,4 @@
+import { type Failure, toFailure } from "../failure.ts";
 import { MASK } from "../words.ts";
 import type { IsCopy } from "./copies.ts";
 import { hasSecretShape, isSecretName } from "./shapes.ts";
@@ -26,16 +27,22 @@ export function logMasker(isCopy: IsCopy): (line: string) => string {
   };
 }
 
+/** Terraform's errors can quote values. */
+export function maskedFailure(error: unknown, isCopy: IsCopy): Failure {
+  const failure = toFailure(error);
+  return { ...failure, message: failure.message.split("\n").map(logMasker(isCopy)).join("\n") };
+}
+
 /** Masks secrets written out in HCL. A reference, such as `var.password`, is no secret. */
 export function maskCode(text: string, isCopy: IsCopy): string {
   const mask = logMasker(isCopy);
   const maskLine = (line: string): string => {
-    const masked = mask(line);
-    return /^\s*[\w-]+\s*= [a-z_]\w*\.[\w.[\]-]+\s*$/.test(line) ? line : masked;
+    // The masker knows assignments as the CLI spaces them, and hand-written code may differ.
+    const [written = "", name] = /^(\s*"?[\w-]+"?)\s*=(?![=>])\s*/.exec(line) ?? [];
+    const [start, value] = [name ? `${name} = ` : "", line.slice(written.length)];
+    const masked = mask(start + value);
+    if (!masked.startsWith(start)) return masked;
+    return name && /^[a-z_]\w*\.[\w.[\]-]+\s*$/.test(value) ? line : written + masked.slice(start.length);
   };
-  // Formatted code has one space after each `=`, and hand-written code may not.
-  return text
-    .split(/\r?\n/)
-    .map((line) => maskLine(line.replace(/^(\s*[\w-]+\s*?) ?= */, "$1 = ")))
-    .join("\n");
+  return text.split(/\r?\n/).map(maskLine).join("\n");
 }

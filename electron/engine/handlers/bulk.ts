@@ -1,10 +1,10 @@
 import type { BulkMove, MoveRequest } from "../../../shared/api/requests.ts";
 import type { Change, StateId } from "../../../shared/changes/change.ts";
+import { describeChange } from "../../../shared/changes/describe.ts";
 import { resourcesIn } from "../../../shared/changes/draft.ts";
 import { matchPattern } from "../../../shared/changes/pattern.ts";
 import { possibleKeys } from "../../../shared/changes/rekey.ts";
 import { attempt } from "../../../shared/changes/replay.ts";
-import { describeChange } from "../../../shared/export/input.ts";
 import { fail } from "../../../shared/failure.ts";
 import { formatInstance, formatResource } from "../../../shared/state/address.ts";
 import { type Resource, resourcesByAddress } from "../../../shared/state/document.ts";

@@ -7,23 +7,19 @@ import { addressesToRefresh, blame, unfinishedMoves } from "../../../shared/plan
 import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
 import type { PlannedChange, RunPlan } from "../../../shared/plan/read-plan.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
-import { logMasker } from "../../../shared/secrets/log.ts";
+import { maskedFailure } from "../../../shared/secrets/log.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { Difference } from "../../../shared/view/differences.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { type Mirror, type MirrorOptions, withMirror } from "./mirror.ts";
+
+export { maskedFailure };
 
 interface Planned {
   state: OpenState;
   candidate?: RunPlan;
   baseline?: readonly PlannedChange[];
   failure?: Failure;
-}
-
-/** Terraform's errors can quote values. */
-export function maskedFailure(error: unknown, isCopy: IsCopy): Failure {
-  const failure = toFailure(error);
-  return { ...failure, message: failure.message.split("\n").map(logMasker(isCopy)).join("\n") };
 }
 
 async function planCandidate(
