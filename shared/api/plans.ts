@@ -70,8 +70,11 @@ export interface Graph {
 
 export interface Exported {
   files: { name: string; about: string; text: string }[];
-  /** What the format cannot express, and what to check. */
+  /** What the format cannot express. */
+  leftOut: string[];
+  /** What to check or do first. */
   caveats: string[];
+  notes: string[];
 }
 
 export interface CodeBlock {

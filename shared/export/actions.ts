@@ -7,6 +7,7 @@ import { type Draft, objectsIn } from "../changes/draft.ts";
 import { attempt, draftOf, replayChanges } from "../changes/replay.ts";
 import { formatTarget, type Target } from "../state/target.ts";
 import { type ExportInput, isSpellable } from "./input.ts";
+import type { Remarks } from "./remarks.ts";
 
 export interface Action {
   state: StateId;
@@ -34,21 +35,21 @@ function wordsFor(draft: Draft, change: Change): Action["words"] | undefined {
 export function actionsOf(
   { changes, stateOf }: ExportInput,
   verbs: readonly Action["words"][0][],
-): { actions: Action[]; caveats: string[] } {
+  { leftOut, notes }: Remarks,
+): Action[] {
   const replay = replayChanges((state) => stateOf(state).base, []);
   const actions: Action[] = [];
-  const caveats = new Set<string>();
   for (const change of changes) {
     const { state } = change;
     const toState = change.kind === "move" ? change.toState : state;
     const words = wordsFor(draftOf(replay, state, change), change);
     const rootless = [state, toState].map(stateOf).find(({ root }) => !root);
-    if (rootless) caveats.add(`Left out: changes to ${rootless.label}, which belongs to no root.`);
+    if (rootless) leftOut.add(`changes to ${rootless.label}, which belongs to no root`);
     else if (words && verbs.includes(words[0])) actions.push({ state, toState, words });
-    else caveats.add(`Left out: ${describeChange(change)}, which this format cannot express.`);
+    else leftOut.add(describeChange(change));
     attempt(replay, change);
   }
   if (actions.some(({ words }) => words[0] === "mv"))
-    caveats.add("Terraform's own move erases dependencies on what moves. The next apply records them again.");
-  return { actions, caveats: [...caveats] };
+    notes.add("Terraform's own move erases dependencies on what moves. The next apply records them again.");
+  return actions;
 }

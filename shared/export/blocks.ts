@@ -1,4 +1,5 @@
 // A changeset's final result as `moved`, `import` and `removed` blocks.
+import lt from "semver/functions/lt.js";
 import type { Exported } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
 import { describeChange } from "../changes/describe.ts";
@@ -10,11 +11,16 @@ import { hclString } from "../quoting.ts";
 import { addressOfObject } from "../reconcile/tracks.ts";
 import { visibleId } from "../secrets/find.ts";
 import { isWithinModule, withoutKeys } from "../state/address.ts";
+import { importDoubts } from "./import-doubts.ts";
 import { type ExportInput, fileName, isSpellable } from "./input.ts";
+import { noRemarks, type Remarks, withRemarks } from "./remarks.ts";
 
-/** Types that are imported by their `id`. Many others want a name, or several values joined. */
-const IMPORTED_BY_ID =
-  /^(terraform_data|random_uuid|aws_(instance|vpc|subnet|security_group|route_table|internet_gateway|nat_gateway|eip|ebs_volume|s3_bucket|iam_(role|user|group|policy)|kms_key|lb|lb_target_group|sqs_queue|sns_topic|route53_zone|dynamodb_table|cloudwatch_log_group|ecr_repository))$/;
+/** The first version of each CLI to have each block. */
+const SINCE = {
+  moved: { terraform: "1.1.0", tofu: "1.6.0" },
+  import: { terraform: "1.5.0", tofu: "1.6.0" },
+  removed: { terraform: "1.7.0", tofu: "1.10.0" },
+};
 
 const movedBlock = (from: string, to: string): string => `moved {\n  from = ${from}\n  to   = ${to}\n}\n`;
 
@@ -62,26 +68,21 @@ function importBlock(
   { isCopy }: ExportInput,
   after: Located,
   typedId: string | undefined,
-  caveats: Set<string>,
+  { leftOut, caveats, notes }: Remarks,
 ): string[] {
   const address = addressOfObject(after);
   const id = typedId ?? visibleId(after.instance, isCopy);
   if (!isSpellable(address)) {
-    caveats.add(`Left out: ${address}, which no import block can name. Its old state would stop tracking it.`);
+    leftOut.add(`${address}, which no import block can name. Its old state would stop tracking it.`);
     return [];
   }
-  const isCertain = typedId !== undefined || (id && IMPORTED_BY_ID.test(after.resource.type));
-  if (!isCertain)
-    caveats.add(
-      "Import IDs marked CHECK are the object's id, but its provider may want another form, or have no import at all.",
-    );
-  caveats.add(
-    "An import drops what only the state knows, such as keepers and triggers. Read the plan: it may replace the object.",
-  );
+  const doubts = typedId === undefined ? importDoubts(after, id) : [];
+  for (const doubt of doubts) caveats.add(`${withoutKeys(after.resource.address)}: ${doubt}.`);
+  if (typedId === undefined)
+    notes.add("An import keeps only what the provider can read back. Read the plan before applying it.");
   if (after.instance.tainted) caveats.add(`${address} is tainted, and an import does not carry that.`);
-  return [
-    `import {\n  to = ${address}\n  id = ${hclString(id ?? "")}${isCertain ? "" : ` # CHECK: ${id ? "may not be the import ID" : "its ID is absent or secret"}`}\n}\n`,
-  ];
+  const mark = doubts.length > 0 ? ` # CHECK: ${doubts.join("; ")}` : "";
+  return [`import {\n  to = ${address}\n  id = ${hclString(id ?? "")}${mark}\n}\n`];
 }
 
 /** A `removed` block covers all instances of a resource, and without `destroy = false` it destroys them. */
@@ -89,7 +90,7 @@ function removedBlocks(
   { stateOf }: ExportInput,
   state: StateId,
   leaving: readonly Located[],
-  caveats: Set<string>,
+  { leftOut }: Remarks,
 ): string[] {
   const staying = new Map<string, number>();
   for (const { address, instances } of stateOf(state).base.resources)
@@ -99,15 +100,15 @@ function removedBlocks(
   return [...new Set(names)].flatMap((name) => {
     if (staying.get(name) === 0 && isSpellable(name))
       return [`removed {\n  from = ${name}\n\n  lifecycle {\n    destroy = false\n  }\n}\n`];
-    caveats.add(
-      `Left out: taking only some instances of ${name} out of ${stateOf(state).label}. Use \`state rm\` for them before changing its code, or a run destroys them.`,
+    leftOut.add(
+      `taking only some instances of ${name} out of ${stateOf(state).label}. Use \`state rm\` for them before changing its code, or a run destroys them.`,
     );
     return [];
   });
 }
 
 /** Terraform follows chains of moved blocks and moves nothing onto an occupied address, so none can be reused. */
-function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Part, caveats: Set<string>): string[] {
+function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Part, { leftOut }: Remarks): string[] {
   const pairs = movedPairs(input, state, moves);
   const taken = new Set(pairs.map(([, to]) => to));
   const vacated = new Set([
@@ -116,8 +117,8 @@ function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Par
   ]);
   return pairs.flatMap(([from, to]) => {
     if (isSpellable(from) && isSpellable(to) && !taken.has(from) && !vacated.has(to)) return [movedBlock(from, to)];
-    caveats.add(
-      `Left out: moving ${from} to ${to}. Blocks cannot reuse an address in one step, or name an invalid one. Move it in the state before changing its code, or a run destroys it.`,
+    leftOut.add(
+      `moving ${from} to ${to}. Blocks cannot reuse an address in one step, or name an invalid one. Move it in the state before changing its code, or a run destroys it.`,
     );
     return [];
   });
@@ -125,12 +126,12 @@ function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Par
 
 export function exportBlocks(input: ExportInput): Exported {
   const { changes, plan, stateOf } = input;
-  const caveats = new Set<string>();
+  const remarks = noRemarks();
+  const { leftOut, caveats, notes } = remarks;
   const typedIds = new Map<string, string>();
   for (const change of changes) {
     if (change.kind === "put" && change.importId !== undefined) typedIds.set(change.json ?? "", change.importId);
-    else if (change.kind !== "move" && change.kind !== "forget")
-      caveats.add(`Left out: ${describeChange(change)}, which no block can express.`);
+    else if (change.kind !== "move" && change.kind !== "forget") leftOut.add(describeChange(change));
   }
   const typedIdOf = ({ instance }: Located): string | undefined => typedIds.get(textOf(instance));
 
@@ -143,7 +144,7 @@ export function exportBlocks(input: ExportInput): Exported {
     if (kind === "moved" && before.state === after.state) partOf(before.state).moves.push(effect);
     else {
       if (after && (before || typedIdOf(after) !== undefined))
-        partOf(after.state).imports.push(...importBlock(input, after, before ? undefined : typedIdOf(after), caveats));
+        partOf(after.state).imports.push(...importBlock(input, after, before ? undefined : typedIdOf(after), remarks));
       if (before) partOf(before.state).leaving.push(before);
     }
   }
@@ -154,13 +155,19 @@ export function exportBlocks(input: ExportInput): Exported {
   for (const [state, part] of [...byState].sort(([, a], [, b]) => rank(a) - rank(b))) {
     const { label, root } = stateOf(state);
     const blocks = [
-      ...movedBlocks(input, state, part, caveats),
+      ...movedBlocks(input, state, part, remarks),
       ...part.imports,
-      ...removedBlocks(input, state, part.leaving, caveats),
+      ...removedBlocks(input, state, part.leaving, remarks),
     ];
     if (blocks.length === 0) continue;
-    if (root && root.workspace !== "default")
-      caveats.add("Blocks are code, so they act in every workspace of their root, where IDs differ.");
+    for (const [block, since] of Object.entries(SINCE)) {
+      if (!blocks.some((text) => text.startsWith(block))) continue;
+      if (!root?.cli) notes.add(`${block} blocks need Terraform ${since.terraform} or OpenTofu ${since.tofu}.`);
+      else if (lt(root.cli.number, since[root.cli.kind]))
+        caveats.add(`${label} uses ${root.cli.name}, and ${block} blocks need ${since[root.cli.kind]}.`);
+    }
+    if (root && (root.workspace !== "default" || root.backendConfig))
+      caveats.add("Blocks are code, so they act in every workspace and target of their root, where IDs differ.");
     files.push({
       name: `${files.length + 1}-${fileName(label)}.tf`,
       about: `Put all of this in the code of ${label}, and apply.`,
@@ -168,9 +175,8 @@ export function exportBlocks(input: ExportInput): Exported {
     });
   }
   if (files.length > 1)
-    caveats.add(
+    notes.add(
       "Apply every file, in order: an object is untracked if its source lets go before its destination imports it.",
     );
-  if (files.length > 0) caveats.add("moved needs Terraform 1.1, import 1.5, and removed 1.7 (OpenTofu 1.10).");
-  return { files, caveats: [...caveats] };
+  return withRemarks(files, remarks);
 }

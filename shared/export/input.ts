@@ -1,3 +1,4 @@
+import type { CliKind } from "../api/overview.ts";
 import type { Change, StateId } from "../changes/change.ts";
 import { formatDestination } from "../changes/destination.ts";
 import type { Plan } from "../changes/plan.ts";
@@ -7,11 +8,25 @@ import type { StateDocument } from "../state/document.ts";
 
 export { hclString, oneLine, shellWord } from "../quoting.ts";
 
+export interface ExportedRoot {
+  /** Relative to the project. */
+  folder: string;
+  workspace: string;
+  /** The CLI, after any wrapper. */
+  command: string[];
+  env: Record<string, string>;
+  varFiles: string[];
+  /** Only for a named target, which needs an init of its own. */
+  backendConfig?: string[];
+  /** Unknown until the folder is trusted. */
+  cli?: { kind: CliKind; number: string; name: string; hasChdir: boolean };
+}
+
 export interface ExportedState {
   label: string;
   base: StateDocument;
-  /** Absent for a file that belongs to no root. `folder` is relative to the project. */
-  root?: { folder: string; workspace: string; program: string };
+  /** Absent for a file that belongs to no root. */
+  root?: ExportedRoot;
 }
 
 export interface ExportInput {

@@ -1,74 +1,131 @@
-// A POSIX script that edits pulled copies and pushes them at the end, so that a failed command leaves every state alone.
+// A POSIX script that edits pulled copies and then pushes them, so that a failed edit leaves every state alone.
 import type { Exported } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
 import { oneLine, shellWord } from "../quoting.ts";
 import { type Action, actionsOf } from "./actions.ts";
-import type { ExportInput } from "./input.ts";
+import type { ExportedRoot, ExportInput } from "./input.ts";
+import { noRemarks, type Remarks, withRemarks } from "./remarks.ts";
+import { type Asked, scriptRoot } from "./script-root.ts";
 
-const OPENING = `#!/bin/sh
-# Run this from the project's folder, with any environment that the roots need, such as AWS_PROFILE.
-set -eu
-umask 077
-work=$(mktemp -d)
-echo "Copies of the states, from before and after, are kept in $work"
+const OPENING = ["#!/bin/sh", "# Run this from the project's folder.", "set -eu"];
 
-# The lineage and serial, which come first in a state.
-version() { head -c 400 | tr -d ' \\n' | grep -Eo '"(serial|lineage)":[^,]*' | head -n 2; }
-`;
+const WORK_FOLDER = [
+  "umask 077",
+  "work=$(mktemp -d)",
+  'echo "Copies of the states, from before and after, are kept in $work"',
+  "",
+  "# The lineage and serial, which come first in a state.",
+  `version() { head -c 400 | tr -d ' \\n' | grep -Eo '"(serial|lineage)":[^,]*' | head -n 2; }`,
+];
+
+const isImport = ({ words }: Action): boolean => words[0] === "import";
+
+const statesIn = (actions: readonly Action[]): StateId[] => [
+  ...new Set(actions.flatMap(({ state, toState }) => [state, toState])),
+];
+
+const operands = ({ words }: Action): string => words.slice(1).map(shellWord).join(" ");
+
+/** An import can only be made on the real state, so the edits before it must be pushed first. */
+function stagesOf(actions: readonly Action[]): Action[][] {
+  const stages: Action[][] = [];
+  for (const action of actions) {
+    const last = stages.at(-1);
+    if (last?.[0] && isImport(last[0]) === isImport(action)) last.push(action);
+    else stages.push([action]);
+  }
+  return stages;
+}
+
+function gainersFirst(edits: readonly Action[], { caveats }: Remarks): StateId[] {
+  const waiting = new Set(statesIn(edits));
+  const isReady = (id: StateId): boolean =>
+    !edits.some(({ state, toState }) => state === id && toState !== id && waiting.has(toState));
+  return [...waiting].map(() => {
+    const ready = [...waiting].find(isReady);
+    if (ready === undefined)
+      caveats.add("These states swap objects, and each is pushed once: if a push fails, finish from the kept copies.");
+    const [next = ""] = ready === undefined ? waiting : [ready];
+    waiting.delete(next);
+    return next;
+  });
+}
 
 export function exportScript(input: ExportInput): Exported {
-  const { plan, stateOf } = input;
-  const { actions, caveats } = actionsOf(input, ["mv", "rm", "taint", "untaint", "replace-provider", "import"]);
-  const edits = actions.filter(({ words }) => words[0] !== "import");
-  const used = new Set(actions.flatMap(({ state, toState }) => [state, toState]));
-  const states = [...new Set([...plan.writes.map(({ state }) => state).filter((state) => used.has(state)), ...used])];
+  const remarks = noRemarks();
+  const actions = actionsOf(input, ["mv", "rm", "taint", "untaint", "replace-provider", "import"], remarks);
+  if (actions.length === 0) return withRemarks([], remarks);
+  const states = statesIn(actions);
+  const stages = stagesOf(actions);
   const name = (state: StateId): string => `state${states.indexOf(state) + 1}`;
-  const program = (state: StateId): string => stateOf(state).root?.program ?? "terraform";
-  const operands = (words: readonly string[]): string => words.map(shellWord).join(" ");
+  const label = (state: StateId): string => oneLine(input.stateOf(state).label);
+  const rootOf = (state: StateId) => input.stateOf(state).root as ExportedRoot;
 
+  const asked: Asked = new Map();
   const definitions = states.map((state) => {
-    const { label, root } = stateOf(state);
-    return `# ${oneLine(label)}\n${name(state)}() { (cd ${shellWord(`./${root?.folder}`)} && TF_WORKSPACE=${shellWord(root?.workspace ?? "")} ${program(state)} "$@"); }`;
-  });
-  const edited = states.filter((state) => edits.some((edit) => edit.state === state || edit.toState === state));
-  const pulls = edited.map(
-    (state) =>
-      `${name(state)} state pull > "$work/${name(state)}.before"\ncp "$work/${name(state)}.before" "$work/${name(state)}"`,
-  );
-  const command = ({ state, toState, words: [verb, ...rest] }: Action): string => {
-    const flags = [
-      `-state=${name(state)}`,
-      ...(toState === state ? [] : [`-state-out=${name(toState)}`]),
-      ...(verb === "replace-provider" ? ["-auto-approve"] : []),
+    const { real, onCopies, initArguments } = scriptRoot(rootOf(state), name(state), asked, input.isCopy);
+    return [
+      `# ${label(state)}`,
+      `${name(state)}() { ${real}; }`,
+      ...(actions.some((action) => action.state === state && !isImport(action))
+        ? [`${name(state)}_copy() { ${onCopies}; }`]
+        : []),
+      ...(initArguments ? [[name(state), "init", "-input=false", ...initArguments].join(" ")] : []),
     ];
-    return `(cd "$work" && TF_WORKSPACE=default ${program(state)} ${verb.endsWith("taint") ? "" : "state "}${verb} ${flags.join(" ")} ${operands(rest)})`;
-  };
-  // Each command raises the serial, and Terraform accepts any higher one, even over someone else's write.
-  const checks = edited.map(
-    (state) =>
-      `[ "$(${name(state)} state pull | version)" = "$(version < "$work/${name(state)}.before")" ] || { echo ${shellWord(`${oneLine(stateOf(state).label)} has changed. Nothing was pushed.`)}; exit 1; }`,
-  );
-  const pushes = edited.map((state) => `${name(state)} state push "$work/${name(state)}"`);
-  const imports = actions
-    .filter(({ words }) => words[0] === "import")
-    .map(({ state, words }) => `${name(state)} import -- ${operands(words.slice(1))}`);
+  });
 
-  if (plan.writes.length > plan.documents.size)
-    caveats.push("These states swap objects, and each is pushed once: if a push fails, finish from the kept copies.");
-  const sections = [
-    definitions,
-    pulls,
-    edits.map(command),
-    checks,
-    pushes.length > 0 ? ["# States that gain objects come first.", ...pushes] : [],
-    imports,
-  ];
-  const text = `${OPENING}\n${sections
-    .filter(({ length }) => length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")}\n`;
-  return {
-    files: actions.length > 0 ? [{ name: "migrate.sh", about: "Run it from the project's folder.", text }] : [],
-    caveats,
+  const importLine = (action: Action): string => {
+    const varFiles = rootOf(action.state).varFiles.map((file) => `-var-file=${shellWord(file)}`);
+    return [name(action.state), "import", "-input=false", ...varFiles, "--", operands(action)].join(" ");
   };
+
+  const editLines = (edits: readonly Action[], stage: number): string[][] => {
+    const copy = (state: StateId, ending = ""): string =>
+      `"$work/${name(state)}${stages.length > 1 ? `.${stage + 1}` : ""}${ending}"`;
+    const command = (action: Action): string => {
+      const [{ state, toState }, [verb]] = [action, action.words];
+      return [
+        `${name(state)}_copy ${verb.endsWith("taint") ? "" : "state "}${verb} -state=${copy(state)}`,
+        ...(toState === state ? [] : [`-state-out=${copy(toState)}`]),
+        ...(verb === "replace-provider" ? ["-auto-approve"] : []),
+        operands(action),
+      ].join(" ");
+    };
+    const edited = gainersFirst(edits, remarks);
+    const refusal = (state: StateId): string =>
+      shellWord(`${label(state)} has changed. Nothing ${stage > 0 ? "more " : ""}was pushed.`);
+    return [
+      edited.flatMap((state) => [
+        `${name(state)} state pull > ${copy(state, ".before")}`,
+        `cp ${copy(state, ".before")} ${copy(state)}`,
+      ]),
+      edits.map(command),
+      // Each command raises the serial, and Terraform accepts any higher one, even over someone else's write.
+      edited.map(
+        (state) =>
+          `[ "$(${name(state)} state pull | version)" = "$(version < ${copy(state, ".before")})" ] || { echo ${refusal(state)}; exit 1; }`,
+      ),
+      [
+        ...(edited.length > 1 ? ["# States that gain objects come first."] : []),
+        ...edited.map((state) => `${name(state)} state push ${copy(state)}`),
+      ],
+    ];
+  };
+
+  const required = [...asked.keys()].map(
+    (variable) => `: "\${${variable}?is a setting of its root that may be secret. Set it, and run this again.}"`,
+  );
+  if (asked.size > 0)
+    remarks.caveats.add(
+      `Root settings that may be secret are not in the script. Set these first: ${[...asked.keys()].join(", ")}.`,
+    );
+  if (actions.some(isImport))
+    remarks.caveats.add("Each import writes its state at once, and needs its address in the code when it runs.");
+  const sections = [
+    [...OPENING, ...required, ...WORK_FOLDER],
+    ...definitions,
+    ...stages.flatMap((stage, at) => (stage.some(isImport) ? [stage.map(importLine)] : editLines(stage, at))),
+  ];
+  const text = `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  return withRemarks([{ name: "migrate.sh", about: "Run it from the project's folder.", text }], remarks);
 }

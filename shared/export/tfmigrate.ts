@@ -3,10 +3,20 @@ import type { StateId } from "../changes/change.ts";
 import { hclString, shellWord } from "../quoting.ts";
 import { type Action, actionsOf } from "./actions.ts";
 import { type ExportInput, fileName } from "./input.ts";
+import { noRemarks, withRemarks } from "./remarks.ts";
 
 /** A migration covers one state, or one pair of them, so each run of such actions becomes a file. */
 export function exportTfmigrate(input: ExportInput): Exported {
-  const { actions, caveats } = actionsOf(input, ["mv", "rm", "replace-provider", "import"]);
+  const remarks = noRemarks();
+  const actions = actionsOf(input, ["mv", "rm", "replace-provider", "import"], remarks);
+  for (const state of new Set(actions.flatMap(({ state, toState }) => [state, toState]))) {
+    const { label, root } = input.stateOf(state);
+    if (root?.backendConfig) remarks.caveats.add(`${label} is a target: initialise its root for that backend first.`);
+    else if (root && (root.command.length > 1 || root.varFiles.length + Object.keys(root.env).length > 0))
+      remarks.notes.add(
+        `The files do not hold the root settings of ${label}. statecraft migrate uses them; tfmigrate needs them in its environment.`,
+      );
+  }
   const groups: Action[][] = [];
   for (const action of actions) {
     const last = groups.at(-1);
@@ -44,5 +54,5 @@ export function exportTfmigrate(input: ExportInput): Exported {
       text: lines.join("\n"),
     };
   });
-  return { files, caveats };
+  return withRemarks(files, remarks);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Exported } from "../../../shared/api/plans.ts";
 import type { ExportFormat } from "../../../shared/api/requests.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
@@ -10,23 +10,22 @@ import type { ExportedState } from "../../../shared/export/input.ts";
 import { exportScript } from "../../../shared/export/script.ts";
 import { exportTfmigrate } from "../../../shared/export/tfmigrate.ts";
 import { fail } from "../../../shared/failure.ts";
-import { shellWord } from "../../../shared/quoting.ts";
 import { listFolder, realPath } from "../files.ts";
 import { migrationChanges } from "../migrate/changes.ts";
 import { type MigrationEnd, readMigration } from "../migrate/read-migration.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
+import { exportedRoot } from "../session/exported-root.ts";
 import { listRemoteWorkspaces, openProject } from "../session/projects.ts";
 import { findEntry } from "../session/roots.ts";
 import { type Session, slotOf } from "../session/session.ts";
 import { copiesFor } from "../session/shown.ts";
 import { baseIn, changesIn, replaySteps, stage, stagedStates } from "../session/staging.ts";
 import { freshState } from "../session/states.ts";
-import { splitCommand } from "../terraform/find-cli.ts";
 import type { Handlers } from "./handlers.ts";
 
 const EXPORTS = { blocks: exportBlocks, script: exportScript, tfmigrate: exportTfmigrate };
 
-function exportCode(session: Session, format: ExportFormat): Exported {
+async function exportCode(session: Session, format: ExportFormat): Promise<Exported> {
   const { steps } = session.staging;
   const states = stagedStates(steps);
   const first = states[0] ?? fail("refused", "Nothing is staged.");
@@ -35,22 +34,14 @@ function exportCode(session: Session, format: ExportFormat): Exported {
   if (plan.troubles.size > 0)
     fail("refused", "Some staged changes no longer fit their state. Settle them in the review first.");
 
-  const stateOf = (state: StateId): ExportedState => {
+  const { project } = slotOf(session, first);
+  const exported = new Map<StateId, ExportedState>();
+  for (const state of states) {
     const { label, site } = slotOf(session, state);
-    const root = site && {
-      folder: relative(slotOf(session, first).project, site.root.path).replaceAll(sep, "/") || ".",
-      workspace: site.workspace,
-      program: splitCommand(site.root.settings.command || (site.root.uses ?? "terraform"))
-        .map(shellWord)
-        .join(" "),
-    };
-    return { label, base: baseIn(session)(state), root };
-  };
-  const { files, caveats } = EXPORTS[format]({ changes, plan, stateOf, isCopy: copiesFor(session, first) });
-  const targets = states
-    .filter((state) => slotOf(session, state).site?.root.target)
-    .map((state) => `${slotOf(session, state).label} is a target: initialise its root for that backend first.`);
-  return { files, caveats: [...targets, ...caveats] };
+    exported.set(state, { label, base: baseIn(session)(state), root: site && (await exportedRoot(site, project)) });
+  }
+  const stateOf = (state: StateId) => exported.get(state) as ExportedState;
+  return EXPORTS[format]({ changes, plan, stateOf, isCopy: copiesFor(session, first) });
 }
 
 /** A migration's folders are relative to wherever tfmigrate is run: here, the nearest folder above it that has them. */
@@ -91,7 +82,7 @@ export const codeHandlers = {
   exportCode: (session, { format }) => exportCode(session, format),
 
   async saveCode(session, { format, folder }) {
-    const { files } = exportCode(session, format);
+    const { files } = await exportCode(session, format);
     const taken = files.find(({ name }) => existsSync(join(folder, name)));
     if (taken) fail("occupied", `${join(folder, taken.name)} exists, and an export never overwrites a file.`);
     for (const { name, text } of files)

@@ -1,12 +1,22 @@
 // Each export is run for real, and must end where Apply ends.
-import { cpSync, readdirSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { CLIS, expectCleanPlan, init, initAndApply, runCli, statecraft } from "../../../e2e/support/clis.ts";
+import {
+  CLIS,
+  dataResources,
+  expectCleanPlan,
+  init,
+  initAndApply,
+  runCli,
+  statecraft,
+} from "../../../e2e/support/clis.ts";
 import { startTrusted } from "../../../e2e/support/engine.ts";
+import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
 import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { at, idsOf, stateText } from "../../../e2e/support/states.ts";
+import { pluginFolder, toolsetFolder } from "../../../scripts/set-up/clis.ts";
 
 const KEYS = `for_each = toset(["it's \\"quoted\\"", "a b", "$HOME $\${x} \`id\`", "-x"])`;
 const block = (name, body = "") => `resource "terraform_data" "${name}" {\n  ${body}\n}\n`;
@@ -128,11 +138,11 @@ test("a format says what it cannot express, marks doubtful IDs, and never holds 
   const [blocks, script, tfmigrate] = await Promise.all(
     ["blocks", "script", "tfmigrate"].map((format) => engine.api.exportCode({ format })),
   );
-  expect(blocks.caveats.join()).toMatch(
+  expect(blocks.leftOut.join()).toMatch(
     /tainting or untainting t\.k\[1\].*cannot reuse an address.*only some instances of t\.k/s,
   );
   expect(blocks.files.map(({ text }) => text).join()).toMatch(/id = "0" # CHECK.*id = "" # CHECK.*destroy = false/s);
-  expect(tfmigrate.caveats.join()).toContain("tainting");
+  expect(tfmigrate.leftOut.join()).toContain("tainting");
   expect(JSON.stringify([blocks.files, script.files, tfmigrate.files])).not.toMatch(/planted-secret|\$\(id\)/);
 });
 
@@ -142,7 +152,140 @@ test("blocks never move an object onto an address that another is only now leavi
   const state = await id("a / default");
   await api.stageForget({ state, targets: [at("t.db")] });
   await api.stagePairs({ pairs: [{ state, toState: state, target: at("t.next"), address: "t.db" }] });
-  const { files, caveats } = await api.exportCode({ format: "blocks" });
+  const { files, leftOut } = await api.exportCode({ format: "blocks" });
   expect(files.map(({ text }) => text).join()).not.toMatch(/^moved/m);
-  expect(caveats.join()).toContain("Left out: moving t.next to t.db");
+  expect(leftOut.join()).toContain("moving t.next to t.db");
+});
+
+async function runScript({ api }, cwd, env = {}) {
+  const [{ text }] = (await api.exportCode({ format: "script" })).files;
+  return execa("sh", [join(scratch({ script: text }), "script")], {
+    cwd,
+    env: { TMPDIR: scratch(), ...env },
+    reject: false,
+  });
+}
+
+const rename = ({ api }, state, from, address) =>
+  api.stagePairs({ pairs: [{ state, toState: state, target: at(from), address }] });
+
+test.for(CLIS)(
+  "with %s, the script keeps the staged order, and runs a root as its settings say",
+  async (cli, { onTestFinished }) => {
+    const backend = await startHttpBackend();
+    onTestFinished(() => backend.close());
+    const folder = scratch({ "r/main.tf": backend.block + block("a") + block("b") });
+    const root = join(folder, "r");
+    await initAndApply(cli, root);
+    const before = idsOf(backend.state);
+    writeFiles(root, {
+      "main.tf": `${read(root, "main.tf")}variable "file" {}\nvariable "pw" {}\n`,
+      "my vars": 'file = "1"',
+      wrapper: `#!/bin/sh\n[ -f main.tf ] && [ "$AWS_PROFILE" = "it's prod" ] && exec "$@"\n`,
+    });
+    chmodSync(join(root, "wrapper"), 0o755);
+    const engine = await startTrusted(folder, cli, {
+      command: `./wrapper env PGPASSWORD=planted-one ${cli}`,
+      env: { AWS_PROFILE: "it's prod", TF_VAR_pw: "planted two", TF_CLI_ARGS: "-force" },
+      varFiles: ["my vars"],
+    });
+    const state = await engine.id("r / default");
+    await rename(engine, state, "terraform_data.a", "terraform_data.old");
+    await engine.api.stageImport({ state, address: "terraform_data.a", id: "it's $new" });
+    await rename(engine, state, "terraform_data.a", "terraform_data.new");
+    await engine.api.stageTaint({ state, targets: [at("terraform_data.b")], tainted: true });
+
+    expect(JSON.stringify(await engine.api.exportCode({ format: "script" }))).not.toMatch(/planted|-force/);
+    expect(await runScript(engine, folder)).toMatchObject({
+      failed: true,
+      stderr: expect.stringContaining("STATE1_TF_VAR_pw"),
+    });
+    expect(idsOf(backend.state)).toEqual(before);
+    expect(
+      await runScript(engine, folder, { STATE1_TF_VAR_pw: "planted two", STATE1_PGPASSWORD: "planted-one" }),
+    ).toMatchObject({ exitCode: 0 });
+    expect(idsOf(backend.state)).toEqual({
+      "terraform_data.old": before["terraform_data.a"],
+      "terraform_data.b": before["terraform_data.b"],
+      "terraform_data.new": "it's $new",
+    });
+    expect(backend.state).toContain("tainted");
+  },
+);
+
+test("the script reaches a target's own backend, whatever the root is initialised for", async ({ onTestFinished }) => {
+  const [dev, prod] = await Promise.all([startHttpBackend(), startHttpBackend()]);
+  onTestFinished(() => Promise.all([dev.close(), prod.close()]));
+  const folder = scratch({ "r/main.tf": dev.block + dataResources("a") });
+  await initAndApply("terraform", join(folder, "r"));
+  prod.state = dev.state;
+  writeFiles(folder, { "r/prod.hcl": prod.block.match(/.*address = .*/g).join("\n") });
+  const backendConfig = ["prod.hcl", "password=backend-password"];
+  const engine = await startTrusted(folder, "terraform", { targets: [{ name: "prod", backendConfig, varFiles: [] }] });
+  await engine.api.initRoot({ root: (await engine.api.overview()).projects[0].roots[1].key });
+  await rename(engine, await engine.id("r (prod) / default"), "terraform_data.a", "terraform_data.b");
+
+  expect(JSON.stringify(await engine.api.exportCode({ format: "script" }))).not.toContain("backend-password");
+  expect(await runScript(engine, folder, { STATE1_password: "backend-password" })).toMatchObject({ exitCode: 0 });
+  expect([dev, prod].map(({ state }) => Object.keys(idsOf(state)))).toEqual([
+    ["terraform_data.a"],
+    ["terraform_data.b"],
+  ]);
+});
+
+test("Terraform 0.13 runs the script, and is told that it has no moved blocks", async () => {
+  const command = join(toolsetFolder("0.13"), "bin/terraform");
+  const folder = scratch({ "r/main.tf": 'resource "null_resource" "a" {}\n' });
+  for (const args of [
+    ["init", `-plugin-dir=${pluginFolder}`],
+    ["apply", "-auto-approve"],
+  ])
+    await execa(command, args, { cwd: join(folder, "r") });
+  const engine = await startTrusted(folder, "terraform", { command });
+  await rename(engine, await engine.id("r / default"), "null_resource.a", "null_resource.b");
+  expect((await engine.api.exportCode({ format: "blocks" })).caveats).toEqual([
+    "r / default uses Terraform 0.13.7, and moved blocks need 1.1.0.",
+  ]);
+  expect(await runScript(engine, folder)).toMatchObject({ exitCode: 0 });
+  expect(Object.keys(idsOf(read(folder, "r/terraform.tfstate")))).toEqual(["null_resource.b"]);
+});
+
+test("the import blocks marked CHECK are the ones that a real plan replaces or refuses", async () => {
+  const resources = {
+    "random_uuid.plain": "",
+    "random_uuid.kept": 'keepers = { a = "1" }',
+    "terraform_data.plain": "",
+    "terraform_data.triggered": 'triggers_replace = ["1"]',
+    "null_resource.n": "",
+    "random_pet.p": "",
+    "local_file.f": 'filename = "f"\ncontent = "x"',
+    "tls_private_key.k": 'algorithm = "ED25519"',
+  };
+  const codeOf = (address) => `resource "${address.replace(".", '" "')}" {\n${resources[address]}\n}\n`;
+  const addresses = Object.keys(resources);
+  const folder = scratch({ "a/main.tf": addresses.map(codeOf).join(""), "b/main.tf": "" });
+  await initAndApply("terraform", join(folder, "a"));
+  const { api, id } = await startTrusted(folder, "terraform");
+  await api.stageMove({
+    state: await id("a / default"),
+    toState: await id("b / default"),
+    targets: addresses.map((address) => at(address)),
+  });
+  const blocks = (await api.exportCode({ format: "blocks" })).files[0].text.split("\n\n");
+
+  const verdicts = [];
+  for (const address of addresses) {
+    const text = blocks.find((each) => each.includes(`to = ${address}\n`));
+    const root = scratch({ "main.tf": `${codeOf(address)}${text}\n` });
+    await init("terraform", root);
+    const plan = await runCli("terraform", root, "plan").catch(String);
+    verdicts.push([
+      address,
+      text.includes("# CHECK"),
+      !plan.includes("1 to import, 0 to add, 0 to change, 0 to destroy"),
+    ]);
+  }
+  expect(verdicts).toEqual(
+    addresses.map((address) => [address, !address.endsWith("plain"), !address.endsWith("plain")]),
+  );
 });
