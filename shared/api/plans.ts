@@ -15,6 +15,12 @@ export interface StateProof {
   outputs: DiffItem[];
 }
 
+/** Other workspaces whose code the changes imply editing, and whose states they leave alone. */
+export interface SharedCode {
+  text: string;
+  canRepeat: boolean;
+}
+
 export interface Proof {
   /** The listing that its items belong to. */
   id: string;
@@ -22,12 +28,15 @@ export interface Proof {
   /** Objects that a run would destroy while creating others of their type. */
   leftBehind: string[];
   states: StateProof[];
+  sharedCode?: SharedCode;
 }
 
 export interface Arrival {
   state: StateId;
   address: string;
   reason: string;
+  /** Whether all of its known attributes agree with the object's. */
+  agrees: boolean;
 }
 
 /** An object that a plan would destroy, with the creations that it might really be. */

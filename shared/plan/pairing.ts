@@ -11,8 +11,10 @@ interface Candidate {
   change: PlannedChange;
   /** By path. Empty values are left out, since providers write those in several ways. */
   leaves: Map<string, string>;
-  /** A creation's attributes that the code sets or leaves unset, as opposed to those not yet known. */
-  settled: Set<string>;
+  /** Whether the code decides the value at a path, if only by leaving it out. */
+  isKnown(path: string): boolean;
+  /** The same for creations that nothing tells apart. */
+  signature: string;
 }
 
 const MOST_CANDIDATES = 30;
@@ -25,23 +27,32 @@ function addLeaves(value: unknown, path: string, leaves: Map<string, string>): v
 
 function candidateOf(state: StateId, change: PlannedChange): Candidate {
   const values = (change.action === "create" ? change.values.after : change.values.before) ?? {};
-  const leaves = new Map<string, string>();
+  const [leaves, unknown] = [new Map<string, string>(), new Map<string, string>()];
   addLeaves(values, "", leaves);
-  const settled = Object.entries(values).filter(([, value]) => typeof value !== "object" || value === null);
-  return { state, change, leaves, settled: new Set(settled.map(([name]) => name)) };
+  addLeaves(change.values.after_unknown ?? {}, "", unknown);
+  const isKnown = (path: string): boolean => {
+    for (let end = path.length; end > 0; end = path.lastIndexOf(".", end - 1))
+      if (unknown.has(path.slice(0, end))) return false;
+    return true;
+  };
+  return { state, change, leaves, isKnown, signature: JSON.stringify([[...leaves], [...unknown.keys()]]) };
 }
 
-/** The paths by which a creation is compared. Creations from the same code share them. */
-const pathsOf = ({ leaves, settled }: Candidate): string[] => [...new Set([...leaves.keys(), ...settled])].sort();
+/** What only the destroyed object has counts too, such as a map key that the code has dropped. */
+const differingPaths = (destroyed: Candidate, created: Candidate): string[] =>
+  [...new Set([...created.leaves.keys(), ...destroyed.leaves.keys()])]
+    .filter((path) => created.leaves.get(path) !== destroyed.leaves.get(path) && created.isKnown(path))
+    // Older providers store a number that is left unset as 0.
+    .filter((path) => created.leaves.has(path) || destroyed.leaves.get(path) !== "0")
+    .sort();
 
-const valuesAt = ({ leaves }: Candidate, paths: readonly string[]): string =>
-  JSON.stringify(paths.map((path) => leaves.get(path)));
+const leafNames = ({ leaves }: Candidate): string[] => [...leaves].map((leaf) => leaf.join());
 
 const named = (paths: readonly string[]): string => paths.slice(0, 4).join(", ") + (paths.length > 4 ? "…" : "");
 
 /** Names attributes and never their values, which may be secret. */
 function arrivalOf(destroyed: Candidate, created: Candidate): Arrival & { distance: number } {
-  const differing = pathsOf(created).filter((path) => created.leaves.get(path) !== destroyed.leaves.get(path));
+  const differing = differingPaths(destroyed, created);
   const agreeing = [...created.leaves.keys()].filter((path) => !differing.includes(path));
   const agreement =
     agreeing.length > 0
@@ -51,46 +62,35 @@ function arrivalOf(destroyed: Candidate, created: Candidate): Arrival & { distan
     state: created.state,
     address: created.change.address,
     reason: differing.length > 0 ? `differs in ${named(differing)}` : agreement,
+    agrees: differing.length === 0,
     distance: differing.length,
   };
 }
 
-interface Shape {
-  paths: string[];
-  filled: string[];
-  byValues: Map<string, Candidate[]>;
-}
+/** Creations that nothing tells apart. */
+type Equals = [Candidate, ...Candidate[]];
 
-/** Each shape is filed under its rarest filled path, which a match must have too. Map keys can make every shape unique. */
-function shapesByPath(created: readonly Candidate[]): Map<string | undefined, Shape[]> {
-  const shapes = new Map<string, Shape>();
-  for (const creation of created) {
-    const [paths, filled] = [pathsOf(creation), [...creation.leaves.keys()]];
-    const { byValues } = getOrCreate(shapes, JSON.stringify([paths, filled]), () => ({
-      paths,
-      filled,
-      byValues: new Map(),
-    }));
-    getOrCreate(byValues, valuesAt(creation, paths), () => []).push(creation);
-  }
+/** Each group is filed under its rarest value, which a match must have too. That spares comparing all with all. */
+function groupsByLeaf(created: readonly Candidate[]): Map<string | undefined, Equals[]> {
+  const groups = new Map<string, Candidate[]>();
+  for (const creation of created) getOrCreate(groups, creation.signature, () => []).push(creation);
   const uses = new Map<string, number>();
-  for (const { filled } of shapes.values()) for (const path of filled) uses.set(path, (uses.get(path) ?? 0) + 1);
-  const filed = new Map<string | undefined, Shape[]>();
-  for (const shape of shapes.values()) {
-    const [rarest] = shape.filled.toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
-    getOrCreate(filed, rarest, () => []).push(shape);
+  for (const leaf of created.flatMap(leafNames)) uses.set(leaf, (uses.get(leaf) ?? 0) + 1);
+  const filed = new Map<string | undefined, Equals[]>();
+  for (const group of groups.values() as Iterable<Equals>) {
+    const [rarest] = leafNames(group[0]).sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
+    getOrCreate(filed, rarest, () => []).push(group);
   }
   return filed;
 }
 
 function pairWithinType(destroyed: readonly Candidate[], created: readonly Candidate[]): Pairing[] {
-  const shapes = shapesByPath(created);
-  const claims = new Map<Candidate[], number>();
+  const filed = groupsByLeaf(created);
+  const claims = new Map<Equals, number>();
   const matches = destroyed.map((old) => {
-    const groups = [undefined, ...old.leaves.keys()]
-      .flatMap((path) => shapes.get(path) ?? [])
-      .flatMap(({ paths, byValues }) => [byValues.get(valuesAt(old, paths)) ?? []])
-      .filter(({ length }) => length > 0);
+    const groups = [undefined, ...leafNames(old)]
+      .flatMap((leaf) => filed.get(leaf) ?? [])
+      .filter(([creation]) => differingPaths(old, creation).length === 0);
     for (const group of groups) claims.set(group, (claims.get(group) ?? 0) + 1);
     return groups;
   });
@@ -101,10 +101,15 @@ function pairWithinType(destroyed: readonly Candidate[], created: readonly Candi
   const unclaimed = created.filter((creation) => !taken.has(creation));
   const byLeaf = new Map<string, Candidate[]>();
   for (const creation of unclaimed)
-    for (const leaf of creation.leaves) getOrCreate(byLeaf, leaf.join(), () => []).push(creation);
+    for (const leaf of leafNames(creation)) getOrCreate(byLeaf, leaf, () => []).push(creation);
   // Those that share its most unusual values come first.
-  const nearTo = ({ leaves }: Candidate): Candidate[] =>
-    [...[...leaves].map((leaf) => byLeaf.get(leaf.join()) ?? []).sort((a, b) => a.length - b.length), unclaimed]
+  const nearTo = (old: Candidate): Candidate[] =>
+    [
+      ...leafNames(old)
+        .map((leaf) => byLeaf.get(leaf) ?? [])
+        .sort((a, b) => a.length - b.length),
+      unclaimed,
+    ]
       .flatMap((group) => group.slice(0, MOST_CANDIDATES))
       .slice(0, MOST_CANDIDATES);
 

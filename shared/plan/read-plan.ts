@@ -8,6 +8,7 @@ import type { StateObject } from "../state/content.ts";
 import type { StateDocument } from "../state/document.ts";
 import { readState } from "../state/read.ts";
 import { formatTarget, type ObjectTarget } from "../state/target.ts";
+import { priorValues } from "./prior-state.ts";
 
 export type PlanAction = "create" | "update" | "replace" | "destroy" | "forget" | "move" | "import";
 
@@ -38,7 +39,7 @@ export interface PlannedChange {
   before: StateObject | undefined;
   after: StateObject | undefined;
   /** The attributes as plain values; in `after`, without those not yet known. */
-  values: Pick<Values, "before" | "after">;
+  values: Pick<Values, "before" | "after" | "after_unknown">;
 }
 
 export interface RunPlan {
@@ -47,6 +48,8 @@ export interface RunPlan {
   outputs: string[];
   before: StateDocument;
   after: StateDocument;
+  /** An object's attributes as the plan found them, as JSON. Nothing if it is gone. */
+  found(address: string): string | undefined;
 }
 
 const UNKNOWN = "(known after apply)";
@@ -165,5 +168,10 @@ export function readPlan(bytes: Uint8Array, list: "resource_changes" | "resource
       };
     },
   );
-  return { changes, outputs: outputs.map(([name]) => name), before, after };
+  let prior: Map<string, string> | undefined;
+  const found = (address: string): string | undefined => {
+    prior ??= priorValues(bytes, find("prior_state", "values", "root_module"));
+    return prior.get(address);
+  };
+  return { changes, outputs: outputs.map(([name]) => name), before, after, found };
 }
