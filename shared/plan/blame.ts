@@ -1,8 +1,8 @@
 // Tells what a changeset makes a run do from what the run would have done anyway.
 import type { StateId } from "../changes/change.ts";
+import type { Located } from "../changes/draft.ts";
 import type { Effect } from "../changes/outcome.ts";
 import { addressOfObject } from "../reconcile/tracks.ts";
-import { formatInstance } from "../state/address.ts";
 import { providerOf, sameProvider } from "../state/content.ts";
 import type { PlannedChange } from "./read-plan.ts";
 
@@ -43,6 +43,17 @@ export function blame(
   return result;
 }
 
+/** A change to an object that had drifted before it moved is pending, unless it is caused even with no refresh. */
+export function excuseDrift(refreshed: Blame, unrefreshed: Blame, drifted: ReadonlySet<PlannedChange>): Blame {
+  const causedAnyway = new Set(unrefreshed.caused.map(({ address }) => address));
+  const isExcused = (change: PlannedChange): boolean => drifted.has(change) && !causedAnyway.has(change.address);
+  return {
+    ...refreshed,
+    caused: refreshed.caused.filter((change) => !isExcused(change)),
+    pending: [...refreshed.pending, ...refreshed.caused.filter(isExcused)],
+  };
+}
+
 /** With the code edited first, a forgotten move is "pending": a destroy and a create of one type. */
 export function unfinishedMoves(pending: readonly PlannedChange[], effects: readonly Effect[]): string[] {
   if (!effects.some(({ kind }) => kind === "moved")) return [];
@@ -52,10 +63,12 @@ export function unfinishedMoves(pending: readonly PlannedChange[], effects: read
     .map(({ address }) => address);
 }
 
-/** Without a refresh, an object moved into the wrong account plans clean. */
-export const addressesToRefresh = (state: StateId, effects: readonly Effect[]): string[] =>
-  effects.flatMap(({ before, after }) => {
-    if (!before || after?.state !== state || after.resource.mode === "data" || after.instance.deposed) return [];
-    const isRehomed = before.state !== state || !sameProvider(providerOf(before), providerOf(after));
-    return isRehomed ? [formatInstance({ ...after.resource, key: after.instance.key })] : [];
-  });
+/** Objects whose root or provider changes, by their new address. Without a refresh, one in the wrong account plans clean. */
+export const rehomedInto = (state: StateId, effects: readonly Effect[]): Map<string, Located> =>
+  new Map(
+    effects.flatMap(({ before, after }) => {
+      if (!before || after?.state !== state || after.resource.mode === "data" || after.instance.deposed) return [];
+      const isRehomed = before.state !== state || !sameProvider(providerOf(before), providerOf(after));
+      return isRehomed ? [[addressOfObject(after), before] as const] : [];
+    }),
+  );

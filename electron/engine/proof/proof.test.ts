@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLIS, dataResources, expectCleanPlan, initAndApply, runCli } from "../../../e2e/support/clis.ts";
@@ -79,6 +79,33 @@ describe.each(CLIS)("with %s", (cli) => {
     expect((await prove()).states.flatMap(({ caused }) => listed(caused))).toEqual(["create local_file.f"]);
     writeFiles(folder, { "b/made.txt": "x" });
     expect(await prove()).toMatchObject({ passed: true });
+  });
+
+  test("drift from before a move is pending, and is no excuse for what the new code changes", async () => {
+    const file = (content) => `resource "local_file" "f" {\n  filename = "../made.txt"\n  content = "${content}"\n}\n`;
+    const call = 'module "m" {\n  source = "../m"\n}\n';
+    const { folder, move, prove } = await applied(cli, { "a/main.tf": file("x"), "b/main.tf": call, "m/m.tf": "" });
+    rmSync(join(folder, "made.txt"));
+    await move("a", "local_file.f", "b", "module.m.local_file.f");
+    const groups = async () => {
+      const { passed, states } = await prove();
+      return [passed, ...["caused", "pending"].map((group) => states.flatMap((state) => listed(state[group])))];
+    };
+    writeFiles(folder, { "a/main.tf": "", "m/m.tf": file("x") });
+    expect(await groups()).toEqual([true, [], ["create module.m.local_file.f"]]);
+    writeFiles(folder, { "m/m.tf": file("other") });
+    expect(await groups()).toEqual([false, ["create module.m.local_file.f"], []]);
+  });
+
+  test("an unapplied moved block, which rules out targets, does not stop the refresh", async () => {
+    const file = 'resource "local_file" "f" {\n  filename = "made.txt"\n  content = "x"\n}\n';
+    const { folder, move, prove } = await applied(cli, { "a/main.tf": file, "b/main.tf": data("old", 1) });
+    await move("a", "local_file.f", "b");
+    const moved = "moved {\n  from = terraform_data.old\n  to = terraform_data.new\n}\n";
+    writeFiles(folder, { "a/main.tf": "", "b/main.tf": data("new", 1) + moved + file });
+    expect((await prove()).states.flatMap(({ failure, caused }) => failure ?? listed(caused))).toEqual([
+      "create local_file.f",
+    ]);
   });
 
   test("moves are suggested where exactly one creation agrees, within and across roots", async () => {
@@ -269,4 +296,21 @@ test("a run lists and applies a plan that only moves and imports", async () => {
   await api.applyRun({ state, plan: plan.id });
   await finished();
   await expectCleanPlan("terraform", join(folder, "r"));
+});
+
+test("a plan reads a root's dot-folders, and what it writes into one stays in the copy", async () => {
+  const code = (name) => `${data(name, 'file(".config/value")')}module "m" {\n  source = "./.modules/m"\n}\n`;
+  const folder = scratch({ "r/main.tf": code("a"), "r/.config/value": "v", "r/.modules/m/m.tf": data("in", 1) });
+  await initAndApply("terraform", join(folder, "r"));
+  // It stands for a data source that writes while planning, as archive_file does.
+  const wrapper =
+    'case "$1 $2" in -chdir=*" plan") echo built > "${1#-chdir=}/.config/out" || exit 1;; esac\nexec terraform "$@"\n';
+  writeFiles(folder, { "r/main.tf": code("b"), "r/wrapper": wrapper });
+  const { api, id } = await startTrusted(folder, "terraform", { command: "sh wrapper" });
+  const [state, before] = [await id("r / default"), contentsOf(folder)];
+  await api.stagePairs({
+    pairs: [{ state, toState: state, target: at("terraform_data.a"), address: "terraform_data.b" }],
+  });
+  const proof = await api.prove({ review: (await api.review({ kind: "staged" })).id });
+  expect([proof.passed, proof.states[0].pending, contentsOf(folder)]).toEqual([true, [], before]);
 });

@@ -1,9 +1,10 @@
 // Plans every affected root against the state that it would be given.
 import type { Proof, StateProof } from "../../../shared/api/plans.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
+import type { Located } from "../../../shared/changes/draft.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
-import { type Failure, toFailure } from "../../../shared/failure.ts";
-import { addressesToRefresh, blame, unfinishedMoves } from "../../../shared/plan/blame.ts";
+import type { Failure } from "../../../shared/failure.ts";
+import { blame, excuseDrift, rehomedInto, unfinishedMoves } from "../../../shared/plan/blame.ts";
 import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
 import type { PlannedChange, RunPlan } from "../../../shared/plan/read-plan.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
@@ -11,13 +12,28 @@ import { maskedFailure } from "../../../shared/secrets/log.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { Difference } from "../../../shared/view/differences.ts";
 import type { OpenState } from "../apply/proposal.ts";
+import { driftedEarlier, type Suspect } from "./earlier-drift.ts";
 import { type Mirror, type MirrorOptions, withMirror } from "./mirror.ts";
+import { planRefreshing } from "./refresh.ts";
 
 export { maskedFailure };
 
+/** What is planned for a rehomed object once it is refreshed. */
+interface Revealed extends Suspect {
+  change: PlannedChange;
+}
+
+interface Candidate {
+  quick: RunPlan;
+  /** The quick plan's changes, but the refreshed plan's for what is rehomed. */
+  changes: PlannedChange[];
+  refreshed?: RunPlan;
+  revealed: Revealed[];
+}
+
 interface Planned {
   state: OpenState;
-  candidate?: RunPlan;
+  candidate?: Candidate;
   baseline?: readonly PlannedChange[];
   failure?: Failure;
 }
@@ -25,23 +41,25 @@ interface Planned {
 async function planCandidate(
   mirror: Mirror,
   document: StateDocument,
-  refreshing: readonly string[],
-): Promise<RunPlan & { refreshed?: RunPlan }> {
+  rehomed: ReadonlyMap<string, Located>,
+): Promise<Candidate> {
   const quick = await mirror.plan(document);
   // What has no code here is reported already, and there may be no provider to refresh it with.
   const doomed = new Set(quick.changes.filter(({ action }) => action === "destroy").map(({ address }) => address));
-  const addresses = new Set(refreshing.filter((address) => !doomed.has(address)));
-  if (addresses.size === 0) return quick;
-  // Terraform refuses targets that leave out an unapplied moved block.
-  const refreshed = await mirror.plan(document, [...addresses]).catch((error) => {
-    if (!/excluded by targeting/.test(toFailure(error).message)) throw error;
-    return mirror.plan(document, []);
-  });
-  const changes = [
-    ...quick.changes.filter(({ address }) => !addresses.has(address)),
-    ...refreshed.changes.filter(({ address }) => addresses.has(address)),
-  ];
-  return { ...quick, changes, refreshed };
+  const addresses = new Set([...rehomed.keys()].filter((address) => !doomed.has(address)));
+  if (addresses.size === 0) return { quick, changes: quick.changes, revealed: [] };
+  const refreshed = await planRefreshing(mirror, document, [...addresses]);
+  const fresh = refreshed.changes.filter(({ address }) => addresses.has(address));
+  return {
+    quick,
+    refreshed,
+    changes: [...quick.changes.filter(({ address }) => !addresses.has(address)), ...fresh],
+    revealed: fresh.map((change) => ({
+      change,
+      before: rehomed.get(change.address) as Located,
+      found: refreshed.found(change.address),
+    })),
+  };
 }
 
 export interface Proved extends Omit<Proof, "id"> {
@@ -59,8 +77,9 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
     const document = plan.writes.findLast((write) => write.state === store.id)?.document;
     if (!site || !document) return [];
     const planned = withMirror(site, { ...options, neighbours }, async (mirror): Promise<Planned> => {
-      const candidate = await planCandidate(mirror, document, addressesToRefresh(store.id, plan.effects));
-      for (const { before, after } of [candidate, candidate.refreshed ?? candidate]) documents.push(before, after);
+      const candidate = await planCandidate(mirror, document, rehomedInto(store.id, plan.effects));
+      for (const { before, after } of [candidate.quick, candidate.refreshed ?? candidate.quick])
+        documents.push(before, after);
       const isNeeded =
         candidate.changes.length > 0 ||
         plan.effects.some(({ before, after }) => before?.state === store.id && after && after.state !== store.id);
@@ -76,6 +95,10 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
     return [await planned.catch((error) => ({ state, failure: maskedFailure(error, isCopy) }))];
   };
   const results = (await Promise.all(states.map(planState))).flat();
+  const revealed = results.flatMap(({ candidate }) => candidate?.revealed ?? []);
+  const drifted = new Set(
+    (await driftedEarlier(revealed, states, { ...options, neighbours })).map(({ change }) => change),
+  );
   options.signal?.throwIfAborted();
 
   const baselines = new Map<StateId, readonly PlannedChange[]>(
@@ -84,10 +107,15 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
   const differences: Difference[] = [];
   const allPending: PlannedChange[][] = [];
   const proofs = results.map(({ state: { store, label }, candidate, failure }): StateProof => {
-    const { caused, intended, pending } = blame(store.id, candidate?.changes ?? [], baselines, plan.effects);
+    const blamed = (changes: readonly PlannedChange[] = []) => blame(store.id, changes, baselines, plan.effects);
+    const { caused, intended, pending } = excuseDrift(
+      blamed(candidate?.changes),
+      blamed(candidate?.quick.changes),
+      drifted,
+    );
     allPending.push(pending);
     const items = (changes: PlannedChange[]) => plannedItems(store.id, changes, differences);
-    const outputs = candidate ? outputItems(store.id, candidate, differences) : [];
+    const outputs = candidate ? outputItems(store.id, candidate.quick, differences) : [];
     return {
       state: store.id,
       label,
