@@ -1,10 +1,12 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { dataResources, initAndApply, statecraft } from "../../e2e/support/clis.ts";
+import { CLIS, dataResources, initAndApply, statecraft } from "../../e2e/support/clis.ts";
 import { startEngine } from "../../e2e/support/engine.ts";
 import { startHttpBackend } from "../../e2e/support/http-backend.ts";
 import { contentsOf, read, scratch, writeFiles } from "../../e2e/support/scratch.ts";
 import { idsOf, stateText } from "../../e2e/support/states.ts";
+import { pluginFolder } from "../../scripts/set-up/clis.ts";
 
 const migration = (type, body, actions) =>
   `migration "${type}" "test" {\n${body}\nactions = [\n${actions.map((action) => `"${action}",\n`).join("")}]\n}\n`;
@@ -83,6 +85,16 @@ test.each([
   [migration("state", 'dir = "a"', ["mv t.a"]), 2, "wrong number"],
   [migration("multi_state", 'from_dir = "a"\nto_dir = "b"', ["rm t.a"]), 2, "not an action"],
   [migration("state", 'dir = "a"\nworkspace = "typo"', ["rm t.a"]), 2, "no workspace named typo"],
+  [
+    migration("state", 'dir = "a"', ["xmv t.none_* t.$1"]),
+    1,
+    "No action of this migration matches anything in a / default",
+  ],
+  [
+    migration("state", 'dir = "a"', ["replace-provider acme/none acme/other"]),
+    1,
+    "No action of this migration matches",
+  ],
   ['migration "state" "x" {\n  actions = [\n', 2, "syntax error"],
 ])("migration %# applies nothing, and says why", async (text, exitCode, cause) => {
   const { folder, migrate } = shell({ ...LOCAL, "m.hcl": text });
@@ -132,4 +144,60 @@ test("the window opens a migration as staged changes", async () => {
   expect((await engine.api.overview()).staged.steps).toEqual(["Migration test"]);
   await engine.apply();
   expect(idsOf(read(folder, "b/terraform.tfstate"))).toEqual({ "t.n1": "1", "t.n2": "2" });
+});
+
+test("an action that matches nothing is named, and the others apply", async () => {
+  const text = migration("state", 'dir = "a"\nskip_plan = true', ["xmv t.typo_* t.$1", "mv t.a t.b"]);
+  const { folder, migrate } = shell({ ...LOCAL, "m.hcl": text });
+  expect(await migrate("m.hcl")).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("t.typo_* t.$1: this matches nothing"),
+  });
+  expect(idsOf(read(folder, "a/terraform.tfstate"))).toHaveProperty(["t.b"]);
+});
+
+test.for(CLIS)(
+  "with %s, a fresh checkout is initialised: a backend, and a local root's providers",
+  async (cli, { onTestFinished }) => {
+    const backend = await startHttpBackend();
+    onTestFinished(() => backend.close());
+    const pet = 'resource "random_pet" "p" {}\n';
+    const { folder, migrate } = shell({
+      "r/main.tf": backend.block + dataResources("a"),
+      "l/main.tf": pet,
+      "m.hcl": migration("multi_state", 'from_dir = "r"\nto_dir = "l"', ["mv terraform_data.a terraform_data.a"]),
+    });
+    for (const root of ["r", "l"]) {
+      await initAndApply(cli, join(folder, root));
+      rmSync(join(folder, root, ".terraform"), { recursive: true });
+    }
+    writeFiles(folder, { "r/main.tf": backend.block, "l/main.tf": pet + dataResources("a") });
+    vi.stubEnv("TF_CLI_ARGS_init", `-plugin-dir=${pluginFolder}`);
+    expect(await migrate("m.hcl", "--cli", cli)).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringContaining("Running init in r.\nRunning init in l."),
+    });
+    expect([idsOf(backend.state), Object.keys(idsOf(read(folder, "l/terraform.tfstate")))]).toEqual([
+      {},
+      ["random_pet.p", "terraform_data.a"],
+    ]);
+  },
+);
+
+test("an init that would migrate a state stops the migration instead", async ({ onTestFinished }) => {
+  const backend = await startHttpBackend();
+  onTestFinished(() => backend.close());
+  const { folder, migrate } = shell({
+    "main.tf": dataResources("a"),
+    "m.hcl": migration("state", "", ["rm terraform_data.a"]),
+  });
+  await initAndApply("terraform", folder);
+  writeFiles(folder, { "main.tf": backend.block });
+  const before = read(folder, "terraform.tfstate");
+  vi.stubEnv("TF_CLI_ARGS_init", "-force-copy");
+  expect(await migrate("m.hcl", "--cli", "terraform")).toMatchObject({
+    failed: true,
+    stderr: expect.stringContaining("could not be initialised"),
+  });
+  expect([backend.state, read(folder, "terraform.tfstate")]).toEqual(["", before]);
 });

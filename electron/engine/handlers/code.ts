@@ -72,9 +72,8 @@ export async function openMigration(session: Session, file: string): Promise<Sta
     );
   };
   const [from, to] = [await stateAt(migration.from), await stateAt(migration.to)];
-  const changes = await migrationChanges(migration, replaySteps(session), from, to, session.vault.home);
-  if (changes.length === 0) fail("refused", "Nothing in the state matches this migration.");
-  await stage(session, { label: `Migration ${migration.name}`, changes });
+  const { changes, remarks } = await migrationChanges(migration, replaySteps(session), from, to, session.vault.home);
+  await stage(session, { label: `Migration ${migration.name}`, changes, remarks });
   return from.store.id;
 }
 

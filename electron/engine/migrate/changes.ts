@@ -5,7 +5,7 @@ import { outermost } from "../../../shared/changes/destination.ts";
 import { finishDraft } from "../../../shared/changes/draft.ts";
 import { matchPattern } from "../../../shared/changes/pattern.ts";
 import { draftOf, perform, type Replay } from "../../../shared/changes/replay.ts";
-import { FailureError, toFailure } from "../../../shared/failure.ts";
+import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import { parseAddress } from "../../../shared/state/address.ts";
 import { parseSource, providerSource, registryFor, TERRAFORM_REGISTRY } from "../../../shared/state/provider.ts";
 import type { OpenState } from "../apply/proposal.ts";
@@ -43,28 +43,27 @@ async function changesFor(
     }));
   const sources = document.resources.map(({ provider }) => providerSource(provider));
   const registry = registryFor(from.site?.root.uses, sources);
-  return [
-    {
-      kind: "replace-provider",
-      state,
-      from: parseSource(first, first.startsWith("-/") ? TERRAFORM_REGISTRY : registry),
-      to: parseSource(second, registry),
-    },
-  ];
+  const old = parseSource(first, first.startsWith("-/") ? TERRAFORM_REGISTRY : registry);
+  return sources.includes(old)
+    ? [{ kind: "replace-provider", state, from: old, to: parseSource(second, registry) }]
+    : [];
 }
 
-/** Fails at the first action that cannot be carried out, naming it. */
+/** Fails at the first action that cannot be carried out, naming it, and if no action matches anything. */
 export async function migrationChanges(
   { actions }: Migration,
   replay: Replay,
   from: OpenState,
   to: OpenState,
   home: string,
-): Promise<Change[]> {
+): Promise<{ changes: Change[]; remarks: string[] }> {
   const changes: Change[] = [];
+  const remarks: string[] = [];
   for (const words of actions) {
     try {
-      for (const change of await changesFor(words, replay, from, to, home)) {
+      const made = await changesFor(words, replay, from, to, home);
+      if (made.length === 0) remarks.push(`${words.join(" ")}: this matches nothing.`);
+      for (const change of made) {
         perform(replay, change);
         changes.push(change);
       }
@@ -77,5 +76,6 @@ export async function migrationChanges(
       });
     }
   }
-  return changes;
+  if (changes.length === 0) fail("refused", `No action of this migration matches anything in ${from.label}.`);
+  return { changes, remarks };
 }
