@@ -102,3 +102,26 @@ test("with no plan, the code shows what is only in state or only in code, where 
     movedCode: [{ label: "b / default", text: 'resource "t" "both" {\n  a = 1\n}\n' }],
   });
 });
+
+test("the review names the workspaces that the same code serves, until the changes are repeated in each", async () => {
+  const workspace = (name, specs) => ({ [`r/terraform.tfstate.d/${name}/terraform.tfstate`]: stateText(specs) });
+  const { engine, api, state } = await root(
+    { "t.a": "1", "t.b": "2" },
+    {
+      ...workspace("blue", { "t.a": "b" }),
+      ...workspace("green", { "t.a": "g" }),
+      ...workspace("red", { "t.z": "r" }),
+    },
+  );
+  const said = async () => (await api.review({ kind: "staged" })).notices.join();
+  await api.stageMove({ state, toState: await engine.id("r / red"), targets: [at("t.a")] });
+  expect([await said(), await api.otherWorkspaces()]).toEqual([expect.not.stringContaining("same code"), []]);
+  await api.discard();
+
+  await api.stageMove({ state, toState: state, targets: [at("t.a")], module: "module.m" });
+  expect(await said()).toMatch(/serves r \/ blue and r \/ green, which.*Repeat/);
+  await api.repeatChanges({ workspaces: ["blue"] });
+  expect(await said()).toContain("serves r / green, which");
+  expect(await api.repeatChanges({ workspaces: ["green"] })).toEqual({ skipped: [] });
+  expect(await said()).toBe("");
+});

@@ -1,5 +1,5 @@
 import type { BulkMove, MoveRequest } from "../../../shared/api/requests.ts";
-import type { Change, StateId } from "../../../shared/changes/change.ts";
+import { type Change, type StateId, statesOf } from "../../../shared/changes/change.ts";
 import { describeChange } from "../../../shared/changes/describe.ts";
 import { resourcesIn } from "../../../shared/changes/draft.ts";
 import { matchPattern } from "../../../shared/changes/pattern.ts";
@@ -11,9 +11,10 @@ import { type Resource, resourcesByAddress } from "../../../shared/state/documen
 import { addressOf, formatTarget, type Target, targetId } from "../../../shared/state/target.ts";
 import { dependencyClosure, moduleMap, neighbourhood } from "../../../shared/view/graph.ts";
 import { standsAlone } from "../../../shared/view/rows.ts";
-import { type Session, slotOf } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
 import { copiesFor, shownDocument, withDependenciesFollowed } from "../session/shown.ts";
-import { changesIn, replaySteps, stage, stagedStates } from "../session/staging.ts";
+import { repeatable, siblingsOf } from "../session/siblings.ts";
+import { replaySteps, stage } from "../session/staging.ts";
 import { loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 import { moveHandlers } from "./moves.ts";
@@ -67,19 +68,6 @@ function selectedResources(
   };
 }
 
-/** The same root's workspace of that name. */
-const siblingOf = (session: Session, state: StateId, workspace: string): StateId | undefined =>
-  slotOf(session, state).root?.states.find((id) => slotOf(session, id).name === workspace);
-
-function otherWorkspaces(session: Session): string[] {
-  const states = stagedStates(session.staging.steps);
-  const roots = states.map((state) => slotOf(session, state).root);
-  // With two workspaces of one root in the changeset, there is no telling which of them a third stands for.
-  if (new Set(roots).size < roots.length) return [];
-  const names = roots[0]?.states.map((id) => slotOf(session, id).name) ?? [];
-  return names.filter((name) => states.every((state) => !states.includes(siblingOf(session, state, name) ?? state)));
-}
-
 export const bulkHandlers = {
   previewBulk: (session, bulk) => moveHandlers.previewMove(session, asMoveRequest(session, bulk)),
 
@@ -110,19 +98,19 @@ export const bulkHandlers = {
     );
   },
 
-  otherWorkspaces,
+  otherWorkspaces: (session) => repeatable(session).workspaces,
 
   async repeatChanges(session, { workspaces }) {
-    const { steps } = session.staging;
-    const offered = otherWorkspaces(session);
+    const { changes: originals, workspaces: offered } = repeatable(session);
     const skipped: string[] = [];
     for (const workspace of workspaces) {
       if (!offered.includes(workspace))
         fail("refused", `Not every root in the changeset has another workspace named ${workspace}.`);
-      const there = (state: StateId): StateId => siblingOf(session, state, workspace) ?? state;
-      await Promise.all(stagedStates(steps).map((state) => loadedState(session, there(state))));
+      const twins = new Map(statesOf(originals).map((state) => [state, siblingsOf(session, state).get(workspace)]));
+      const there = (state: StateId): StateId => twins.get(state) ?? state;
+      await Promise.all([...twins.keys()].map((state) => loadedState(session, there(state))));
       const replay = replaySteps(session);
-      const changes = changesIn(steps).flatMap((original): Change[] => {
+      const changes = originals.flatMap((original): Change[] => {
         const change = {
           ...original,
           seen: undefined,

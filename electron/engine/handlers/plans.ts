@@ -12,6 +12,7 @@ import { prove } from "../proof/prove.ts";
 import { addListing } from "../session/listings.ts";
 import { startPlanning } from "../session/planning.ts";
 import { slotOf } from "../session/session.ts";
+import { sharedCode } from "../session/shared-code.ts";
 import { copiesFor, shownDocument } from "../session/shown.ts";
 import { expectChangeable, stage } from "../session/staging.ts";
 import { freshState, load } from "../session/states.ts";
@@ -30,7 +31,11 @@ export const planHandlers = {
     const { differences, isCopy, ...proof } = await prove(states, review.plan, options);
     review.isProven = proof.passed;
     review.planned = { roots, fingerprint };
-    return { id: addListing(session, differences, isCopy), ...proof };
+    return {
+      id: addListing(session, differences, isCopy),
+      ...proof,
+      sharedCode: await sharedCode(session, review.plan),
+    };
   },
 
   stopPlanning: (session) => session.planning?.abort(),

@@ -2,6 +2,7 @@
 
 import type { Review } from "../../../shared/api/review.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
+import { COMMANDS } from "../../../shared/commands.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
 import { maskCode } from "../../../shared/secrets/log.ts";
@@ -13,6 +14,7 @@ import { isSample } from "../sample/create.ts";
 import { findCli } from "../terraform/find-cli.ts";
 import { refreshCode } from "./roots.ts";
 import { labelIn, type Session } from "./session.ts";
+import { sharedCode } from "./shared-code.ts";
 import { copiesFor } from "./shown.ts";
 
 export function startPlanning(session: Session): MirrorOptions {
@@ -24,8 +26,9 @@ export function startPlanning(session: Session): MirrorOptions {
 /** What the roots' code says about a plan, and whether there is a CLI and code to prove it with. */
 export async function consultCode(
   session: Session,
-  { documents, effects }: Plan,
+  plan: Plan,
 ): Promise<Pick<Review, "needsProof" | "movedCode" | "notices">> {
+  const { documents, effects } = plan;
   const slots = [...documents.keys()].flatMap((id) => session.slots.get(id) ?? []);
   await Promise.all([...new Set(slots.flatMap(({ root }) => root ?? []))].map((entry) => refreshCode(session, entry)));
   const codeOf = (state: string) => session.slots.get(state)?.root?.code?.value;
@@ -61,5 +64,9 @@ export async function consultCode(
     label: labelIn(session)(state),
     text: `${[...texts].join("\n\n")}\n`,
   }));
-  return { needsProof: hasCli.includes(true) && hasCode && isReal, movedCode, notices };
+  const needsProof = hasCli.includes(true) && hasCode && isReal;
+  // A proof says this itself, beside the button that mends it.
+  const shared = needsProof ? undefined : await sharedCode(session, plan);
+  if (shared) notices.push(shared.text + (shared.canRepeat ? ` Use “${COMMANDS.repeatChanges.label}”.` : ""));
+  return { needsProof, movedCode, notices };
 }
