@@ -5,7 +5,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { toast } from "../ui/toasts.tsx";
 
-export function RepeatDialog() {
+export function RepeatDialog({ onStaged }: { onStaged?(): void }) {
   const { value: offered } = useQuery("otherWorkspaces", undefined);
   const [workspaces, setWorkspaces] = useState<string[]>([]);
 
@@ -17,6 +17,7 @@ export function RepeatDialog() {
           (skipped.length > 3 ? `\nAnd ${plural(skipped.length - 3, "more", "more")}.` : ""),
         "warn",
       );
+    onStaged?.();
   }
 
   return (
@@ -28,8 +29,8 @@ export function RepeatDialog() {
     >
       {offered?.length === 0 && (
         <p className="dim">
-          The roots in this changeset have no other workspace in common, or it already covers two workspaces of one
-          root.
+          The roots in this changeset have no further workspace in common, or it moves something between two workspaces
+          of one root.
         </p>
       )}
       {offered?.map((name) => (

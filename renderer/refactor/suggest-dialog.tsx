@@ -2,69 +2,39 @@ import { CircleCheck, FileWarning } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Arrival, Pairing } from "../../shared/api/plans.ts";
 import type { StateId } from "../../shared/changes/change.ts";
-import { fail } from "../../shared/failure.ts";
-import { plural } from "../../shared/words.ts";
+import { formatCount, plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { stateView, useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Remedy } from "../roots/remedy.tsx";
-import { Empty, failureText, Loading, Pill } from "../ui/controls.tsx";
+import { Empty, failureText, Loading } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { useVirtualRows } from "../ui/virtual.ts";
+import { PairRow, placeId } from "./pair-row.tsx";
 import "./suggest.css";
 
-const idOf = ({ state, address }: Pairing | Arrival): string => `${state}\n${address}`;
+const ROW_HEIGHT = 32;
 
-function PairRow({
-  pairing,
-  chosen,
-  onChoose,
-}: {
-  pairing: Pairing;
-  chosen: Arrival | undefined;
-  onChoose(arrival: Arrival | undefined): void;
-}) {
-  const { state, address, candidates, suggested } = pairing;
-  const nameOf = (arrival: Arrival): string =>
-    arrival.state === state ? arrival.address : `${arrival.address} in ${stateView(arrival.state)?.label}`;
-  const why =
-    chosen?.reason ??
-    (candidates.length > 0
-      ? "No one creation agrees with it alone. Choose, or it is destroyed."
-      : "Nothing of its type would be created.");
-  return (
-    <>
-      <span className="stack">
-        <span className="mono clip" title={address}>
-          {address}
-        </span>
-        <span className="clip dim">{stateView(state)?.label}</span>
-      </span>
-      <select
-        className="input mono"
-        aria-label={`New address of ${address}`}
-        value={chosen ? idOf(chosen) : ""}
-        onChange={({ target }) => onChoose(candidates.find((arrival) => idOf(arrival) === target.value))}
-      >
-        <option value="">Do not move</option>
-        {candidates.map((arrival) => (
-          <option key={idOf(arrival)} value={idOf(arrival)}>
-            {nameOf(arrival)}
-          </option>
-        ))}
-      </select>
-      <span className="line">
-        {chosen && suggested && idOf(chosen) === idOf(suggested) && <Pill tone="good">suggested</Pill>}
-        <span className={`clip ${chosen?.reason.startsWith("differs") ? "warn" : "dim"}`} title={why}>
-          {why}
-        </span>
-      </span>
-    </>
-  );
-}
+type Row = Pairing | { heading: string; about: string };
+
+const GROUPS: [heading: string, about: string, holds: (pairing: Pairing) => boolean][] = [
+  ["Sure", "exactly one new address agrees with each", ({ suggested }) => suggested !== undefined],
+  [
+    "Yours to pair",
+    "a run would destroy any that you leave",
+    ({ suggested, candidates }) => !suggested && candidates.length > 0,
+  ],
+  ["No match", "a run would destroy these", ({ candidates }) => candidates.length === 0],
+];
+
+const rowsOf = (pairings: readonly Pairing[]): Row[] =>
+  GROUPS.flatMap(([heading, about, holds]) => {
+    const members = pairings.filter(holds);
+    return members.length > 0 ? [{ heading: `${heading} (${formatCount(members.length)})`, about }, ...members] : [];
+  });
 
 /** Plans the chosen states against their code, and pairs what would be destroyed with what would be created. */
-export function SuggestDialog({ initial }: { initial: StateId[] }) {
+export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onStaged?(): void }) {
   const offered = Object.values(useEngine(({ states }) => states)).filter(({ root }) => root);
   const [states, setStates] = useState(initial);
   const [round, setRound] = useState(0);
@@ -72,28 +42,39 @@ export function SuggestDialog({ initial }: { initial: StateId[] }) {
   useEffect(() => () => void engine.stopPlanning().catch(() => {}), []);
 
   const pairings = pending ? [] : (value ?? []);
-  const [choices, setChoices] = useState(new Map<string, Arrival | undefined>());
-  const choiceOf = (pairing: Pairing): Arrival | undefined =>
-    choices.has(idOf(pairing)) ? choices.get(idOf(pairing)) : pairing.suggested;
+  const [choices, setChoices] = useState(new Map<string, string | undefined>());
+  const choiceOf = (pairing: Pairing): Arrival | undefined => {
+    if (!choices.has(placeId(pairing))) return pairing.suggested;
+    // A choice lapses when its state is no longer planned.
+    return pairing.candidates.find((arrival) => placeId(arrival) === choices.get(placeId(pairing)));
+  };
+  const takers = new Map<string, number>();
   const pairs = pairings.flatMap((pairing) => {
     const arrival = choiceOf(pairing);
-    return arrival
-      ? [{ state: pairing.state, target: pairing.target, toState: arrival.state, address: arrival.address }]
-      : [];
+    if (!arrival) return [];
+    takers.set(placeId(arrival), (takers.get(placeId(arrival)) ?? 0) + 1);
+    return [{ state: pairing.state, target: pairing.target, toState: arrival.state, address: arrival.address }];
   });
-  const { scroller, rows, height } = useVirtualRows(pairings.length, 50);
+  const hasClash = takers.size < pairs.length;
+  const list = rowsOf(pairings);
+  const { scroller, rows, height } = useVirtualRows(list.length, ROW_HEIGHT);
+
+  async function stage(): Promise<void> {
+    await engine.stagePairs({ pairs });
+    onStaged?.();
+  }
 
   return (
     <FormDialog
       title="Suggested moves"
       shape="wide"
-      action={`Stage ${plural(pairs.length, "move")}`}
-      hint="Each row is an object that a run would destroy, beside what the code would create instead."
-      disabled={pairs.length === 0}
-      onSubmit={() => (pairs.length > 0 ? engine.stagePairs({ pairs }) : fail("refused", "Choose a move first."))}
+      action={pairs.length > 0 ? `Stage ${plural(pairs.length, "move")}` : "Stage moves"}
+      hint={hasClash ? "Two rows take the same address." : undefined}
+      disabled={pairs.length === 0 || hasClash}
+      onSubmit={stage}
     >
       <div className="planned-states line scroll">
-        <span className="dim">Plan</span>
+        <span className="dim">Look in</span>
         {offered.map(({ id, label }) => (
           <label key={id} className="line" style={{ gap: 3 }}>
             <input
@@ -107,6 +88,7 @@ export function SuggestDialog({ initial }: { initial: StateId[] }) {
           </label>
         ))}
       </div>
+      {states.length === 0 && <Empty text="Tick the states whose code has changed." />}
       {pending && <Loading text="Planning, in private copies" />}
       {failure && !pending && (
         <Empty icon={FileWarning} title="The plan could not be made" text={failureText(failure)}>
@@ -120,16 +102,33 @@ export function SuggestDialog({ initial }: { initial: StateId[] }) {
           text="These plans would destroy nothing. Change the code first, then look here."
         />
       )}
-      <div ref={scroller} className={pairings.length > 0 ? "fill scroll" : ""}>
+      {list.length > 0 && (
+        <div className="pairing columns dim">
+          <span>In the state, but not in the code</span>
+          <span>Move it to</span>
+          <span>Why</span>
+        </div>
+      )}
+      <div ref={scroller} className={list.length > 0 ? "pairings scroll" : ""}>
         <div className="virtual" style={{ height }}>
           {rows.map(({ index, style }) => {
-            const pairing = pairings[index] as Pairing;
+            const row = list[index] as Row;
+            if ("heading" in row)
+              return (
+                <div key={row.heading} className="virtual-row line" style={style}>
+                  <h3>{row.heading}</h3>
+                  <span className="clip dim">{row.about}</span>
+                </div>
+              );
+            const chosen = choiceOf(row);
             return (
-              <div key={idOf(pairing)} className="virtual-row pairing" style={style}>
+              <div key={placeId(row)} className="virtual-row pairing" style={style}>
                 <PairRow
-                  pairing={pairing}
-                  chosen={choiceOf(pairing)}
-                  onChoose={(arrival) => setChoices(new Map(choices).set(idOf(pairing), arrival))}
+                  pairing={row}
+                  chosen={chosen}
+                  clashes={chosen !== undefined && takers.get(placeId(chosen)) !== 1}
+                  namesStates={states.length > 1}
+                  onChoose={(arrival) => setChoices(new Map(choices).set(placeId(row), arrival && placeId(arrival)))}
                 />
               </div>
             );

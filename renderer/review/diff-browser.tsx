@@ -1,12 +1,14 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { DiffItem } from "../../shared/api/review.ts";
-import { Empty } from "../ui/controls.tsx";
+import { Empty, type Tone } from "../ui/controls.tsx";
 import { type ListRow, PickList } from "../ui/pick-list.tsx";
 import { ItemDiff, itemRow } from "./diff-item.tsx";
 
 export interface Section {
   headings: ReactNode[];
   items: readonly DiffItem[];
+  /** For all of its pills, in place of their kinds' own. */
+  tone?: Tone;
 }
 
 /** Differences under headings, beside the diff of the one that is picked. */
@@ -21,10 +23,10 @@ export function DiffBrowser({
 }) {
   const rows = useMemo(
     () =>
-      sections.flatMap(({ headings, items }, section): ListRow[] => [
+      sections.flatMap(({ headings, items, tone }, section): ListRow[] => [
         ...(section > 0 ? [{ render: () => null }] : []),
         ...headings.map((heading) => ({ render: () => heading })),
-        ...items.map((item, at) => itemRow(`${section} ${at}`, item)),
+        ...items.map((item, at) => itemRow(`${section} ${at}`, item, tone)),
       ]),
     [sections],
   );

@@ -22,16 +22,21 @@ const TONES: Record<DiffItem["kind"], Tone> = {
   import: "accent",
 };
 
-export const KindPill = ({ kind }: Pick<DiffItem, "kind">) => <Pill tone={TONES[kind]}>{kind}</Pill>;
+/** A planned change's note says its kind in full. */
+const PLANNED: DiffItem["kind"][] = ["create", "update", "replace", "destroy", "forget", "move", "import"];
 
-export const itemRow = (id: string, { address, kind }: DiffItem): ListRow => ({
+export const KindPill = ({ kind, tone = TONES[kind] }: Pick<DiffItem, "kind"> & { tone?: Tone }) => (
+  <Pill tone={tone}>{kind}</Pill>
+);
+
+export const itemRow = (id: string, { address, kind }: DiffItem, tone?: Tone): ListRow => ({
   id,
   render: () => (
     <>
       <span className="mono clip fill" title={address}>
         {address}
       </span>
-      <KindPill kind={kind} />
+      <KindPill kind={kind} tone={tone} />
     </>
   ),
 });
@@ -47,12 +52,16 @@ export function ItemDiff({
 }) {
   const { value: pair, failure } = useQuery("itemDiff", { listing, item: item.item });
   const isComparison = pair?.left && pair.right && pair.left !== pair.right;
-  const remarks = [item.note, pair && pair.left === pair.right && "its content does not change"].filter(Boolean);
+  const remarks = [
+    !PLANNED.includes(item.kind) && item.kind,
+    item.note,
+    pair && pair.left === pair.right && "its content does not change",
+  ].filter(Boolean);
   return (
     <div className="stack fill">
       <div className="heading">
         <h3 className="mono prose">{item.address}</h3>
-        <p className={`prose ${TONES[item.kind] === "bad" ? "warn" : "dim"}`}>{[item.kind, ...remarks].join(" · ")}</p>
+        <p className={`prose ${TONES[item.kind] === "bad" ? "warn" : "dim"}`}>{remarks.join(" · ")}</p>
       </div>
       {isComparison && (
         <div className="halves dim">

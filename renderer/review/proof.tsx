@@ -1,14 +1,17 @@
-import { CircleCheck, CircleX } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
 import type { Review } from "../../shared/api/review.ts";
 import type { Failure } from "../../shared/failure.ts";
-import { plural } from "../../shared/words.ts";
+import { formatCount, plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { stateView } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
+import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
+import { showDialog, useDialog } from "../ui/dialog.tsx";
 import { DiffBrowser, type Section } from "./diff-browser.tsx";
 import { countDoomed } from "./doomed.ts";
 
@@ -34,28 +37,46 @@ const count = (states: readonly StateProof[], group: "caused" | "pending"): numb
 
 const doomedIn = ({ states }: Proof): number => countDoomed(states.flatMap(({ pending }) => pending));
 
-const toneOf = (proof: Proof): string => (!proof.passed ? "bad" : doomedIn(proof) > 0 ? "warn" : "good");
+const ICONS = { bad: <CircleX />, warn: <TriangleAlert />, good: <CircleCheck /> };
+
+const toneOf = (proof: Proof): keyof typeof ICONS => (!proof.passed ? "bad" : doomedIn(proof) > 0 ? "warn" : "good");
+
+function passSummary(proof: Proof): string {
+  const [pending, doomed] = [count(proof.states, "pending"), doomedIn(proof)];
+  if (doomed > 0)
+    return `The plan passes, but the next run would destroy or replace ${plural(doomed, "object")}, with or without these changes.`;
+  const others = pending > 0 ? ` ${plural(pending, "other change was", "other changes were")} pending already.` : "";
+  return `The plan passes: these changes make a run do nothing unasked.${others}`;
+}
 
 function summaryOf(proof: Proof): string {
   const { passed, states, leftBehind } = proof;
-  if (leftBehind.length > 0)
-    return `The plan fails: the next run would destroy ${leftBehind[0]}${leftBehind.length > 1 ? ` and ${leftBehind.length - 1} more` : ""}, and create the same type elsewhere. A move seems to be missing.`;
-  const doomed =
-    doomedIn(proof) > 0 ? `, and would destroy or replace ${plural(doomedIn(proof), "object", "objects")}` : "";
-  const pending =
-    count(states, "pending") > 0
-      ? ` ${plural(count(states, "pending"), "other change was", "other changes were")} pending already${doomed}.`
-      : "";
-  if (passed) return `The plan passes: these changes make a run do nothing unasked.${pending}`;
+  if (passed) return passSummary(proof);
   const caused = states.flatMap((state) => state.caused);
   const byKind = (["destroy", "replace", "update", "create", "forget"] as const).flatMap((kind) => {
     const some = caused.filter((item) => item.kind === kind).length;
-    return some > 0 ? [`${kind} ${some}`] : [];
+    return some > 0 ? [`${kind} ${formatCount(some)}`] : [];
   });
-  return caused.length > 0
-    ? `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}. Move the code to match, then plan again.`
-    : "The plan could not be made.";
+  if (caused.length > 0)
+    return `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}. Move the code to match, then plan again.`;
+  if (leftBehind.length > 0)
+    return `The plan fails: the next run would destroy ${leftBehind[0]}${leftBehind.length > 1 ? ` and ${formatCount(leftBehind.length - 1)} more` : ""}, and create the same type elsewhere. A move seems to be missing.`;
+  return "The plan could not be made.";
 }
+
+function mayLackMoves({ passed, states }: Proof): boolean {
+  const kinds = new Set(states.flatMap(({ caused, pending }) => [...caused, ...pending]).map(({ kind }) => kind));
+  return !passed && kinds.has("destroy") && kinds.has("create");
+}
+
+/** Leaves the review for a dialog that stages more, and comes back to it afresh. */
+function detour(dialog: (back: () => void) => ReactNode): void {
+  const review = useDialog.getState().dialog;
+  showDialog(dialog(() => showDialog(review)));
+}
+
+const suggestMoves = ({ states }: Proof): void =>
+  detour((back) => <SuggestDialog initial={states.map(({ state }) => state)} onStaged={back} />);
 
 export function ProofBanner({ status: { proof, failure, again } }: { status: ProofStatus }) {
   if (failure)
@@ -73,10 +94,11 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
   return (
     <>
       <div className={`banner line ${proof ? toneOf(proof) : ""}`} role="status" aria-label="Plan">
-        {!proof ? <Spinner /> : proof.passed ? <CircleCheck /> : <CircleX />}
+        {proof ? ICONS[toneOf(proof)] : <Spinner />}
         <span className="fill prose">
           {proof ? summaryOf(proof) : "Planning each root against its new state, in a private copy…"}
         </span>
+        {proof && mayLackMoves(proof) && <Button onClick={() => suggestMoves(proof)}>Suggest moves…</Button>}
         {proof && <Button onClick={again}>Plan again</Button>}
       </div>
       {distinct.map(
@@ -86,6 +108,13 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
               <Remedy failure={failure} place={stateView(state)} retry={again} />
             </Banner>
           ),
+      )}
+      {proof?.sharedCode && (
+        <Banner text={proof.sharedCode.text}>
+          {proof.sharedCode.canRepeat && (
+            <Button onClick={() => detour((back) => <RepeatDialog onStaged={back} />)}>Repeat there…</Button>
+          )}
+        </Banner>
       )}
     </>
   );
@@ -110,6 +139,7 @@ export function PlannedChanges({ proof }: { proof: Proof }) {
           .map(
             (state): Section => ({
               items: state[group],
+              tone: group === "caused" ? "bad" : undefined,
               headings: [
                 <span key="" className="clip">
                   <strong>{state.label}</strong> <span className={group === "caused" ? "bad" : "dim"}>{title}</span>

@@ -44,5 +44,5 @@ export const outputItems = (
     item: differences.push({ state, name, before: before.outputs.get(name), after: after.outputs.get(name) }) - 1,
     kind: "update",
     address: `output.${name}`,
-    note: "only an output changes",
+    note: "a run would change this output",
   }));
