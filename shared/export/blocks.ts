@@ -12,7 +12,7 @@ import { addressOfObject } from "../reconcile/tracks.ts";
 import { visibleId } from "../secrets/find.ts";
 import { isWithinModule, withoutKeys } from "../state/address.ts";
 import { importDoubts } from "./import-doubts.ts";
-import { type ExportInput, fileName, isSpellable } from "./input.ts";
+import { type ExportedState, type ExportInput, fileName, isSpellable } from "./input.ts";
 import { noRemarks, type Remarks, withRemarks } from "./remarks.ts";
 
 /** The first version of each CLI to have each block. */
@@ -124,6 +124,9 @@ function movedBlocks(input: ExportInput, state: StateId, { moves, leaving }: Par
   });
 }
 
+const sharesCode = (a: ExportedState, b: ExportedState): boolean =>
+  a.root !== undefined && a.root.folder === b.root?.folder;
+
 export function exportBlocks(input: ExportInput): Exported {
   const { changes, plan, stateOf } = input;
   const remarks = noRemarks();
@@ -142,6 +145,10 @@ export function exportBlocks(input: ExportInput): Exported {
     // A run reads data sources afresh, wherever the code has them.
     if (kind === "changed" || (before ?? after).resource.mode === "data") continue;
     if (kind === "moved" && before.state === after.state) partOf(before.state).moves.push(effect);
+    else if (before && after && sharesCode(stateOf(before.state), stateOf(after.state)))
+      leftOut.add(
+        `moving ${withoutKeys(before.resource.address)} to ${stateOf(after.state).label}, which runs the same code`,
+      );
     else {
       if (after && (before || typedIdOf(after) !== undefined))
         partOf(after.state).imports.push(...importBlock(input, after, before ? undefined : typedIdOf(after), remarks));
@@ -170,7 +177,7 @@ export function exportBlocks(input: ExportInput): Exported {
       caveats.add("Blocks are code, so they act in every workspace and target of their root, where IDs differ.");
     files.push({
       name: `${files.length + 1}-${fileName(label)}.tf`,
-      about: `Put all of this in the code of ${label}, and apply.`,
+      about: `Put all of this in the code of ${label}, move the resource blocks to match, and apply.`,
       text: blocks.join("\n"),
     });
   }

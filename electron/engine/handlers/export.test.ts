@@ -23,13 +23,14 @@ const block = (name, body = "") => `resource "terraform_data" "${name}" {\n  ${b
 const call = (name) => `module "${name}" {\n  source = "../modules/m"\n}\n`;
 
 const BEFORE = {
-  "a/main.tf": block("keyed", KEYS) + block("old") + block("forgotten") + block("one", "count = 1") + call("m"),
+  "a/main.tf":
+    block("keyed", KEYS) + block("old") + block("forgotten") + block("one", "count = 1") + call("m") + call("leaves"),
   "b c/main.tf": block("there"),
   "modules/m/main.tf": block("inner"),
 };
 const AFTER = {
   "a/main.tf": block("new") + block("one", `for_each = toset(["k'$"])`) + call("n"),
-  "b c/main.tf": block("there") + block("keyed", KEYS),
+  "b c/main.tf": block("there") + block("keyed", KEYS) + call("leaves"),
 };
 const ROOTS = ["a", "b c"];
 
@@ -60,6 +61,7 @@ async function exported(cli, format) {
     from: "terraform_data.keyed*",
     to: "terraform_data.keyed$1",
   });
+  await api.stageMove({ state: a, toState: b, targets: [at("module.leaves")] });
   await api.stageForget({ state: a, targets: [at("terraform_data.forgotten")] });
   const files = scratch();
   await api.saveCode({ format, folder: files });
@@ -288,4 +290,18 @@ test("the import blocks marked CHECK are the ones that a real plan replaces or r
   expect(verdicts).toEqual(
     addresses.map((address) => [address, !address.endsWith("plain"), !address.endsWith("plain")]),
   );
+});
+
+test("blocks cannot move an object between two workspaces of one root, and say so", async () => {
+  const folder = scratch({
+    "a/main.tf": "",
+    "a/terraform.tfstate": stateText({ "t.a": "1" }),
+    "a/terraform.tfstate.d/blue/terraform.tfstate": "",
+  });
+  const { api, id } = await startTrusted(folder, "terraform");
+  await api.stageMove({ state: await id("a / default"), toState: await id("a / blue"), targets: [at("t.a")] });
+  expect(await api.exportCode({ format: "blocks" })).toMatchObject({
+    files: [],
+    leftOut: ["moving t.a to a / blue, which runs the same code"],
+  });
 });
