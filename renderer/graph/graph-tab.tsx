@@ -16,14 +16,16 @@ export function GraphTab({ index, pane, state }: { index: number; pane: Pane; st
   const about =
     targets.length > 0
       ? "Around the selection. Arrows point at what is needed."
-      : "Modules. Click one, or select resources, to look closer.";
+      : graph.nodes[0]?.target?.scope === "resource"
+        ? "This state has no modules, so these are its resources. Arrows point at what is needed."
+        : "Modules. Click one, or select resources, to look closer.";
   return (
     <>
       <div className="line" style={{ padding: "8px 10px 8px 14px", minHeight: 45 }}>
         <span className="fill dim">
           {graph.omitted > 0 ? `${about} ${plural(graph.omitted, "more is", "more are")} left out.` : about}
         </span>
-        {targets.length > 0 && <Button onClick={() => clearSelection(index)}>Modules</Button>}
+        {targets.length > 0 && <Button onClick={() => clearSelection(index)}>Whole state</Button>}
       </div>
       <div className="fill">
         <Suspense>

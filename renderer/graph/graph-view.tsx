@@ -47,6 +47,10 @@ function layOut({ nodes, edges }: Graph): { nodes: Node[]; edges: Edge[] } {
 
 export default function GraphView({ graph, onPick }: { graph: Graph; onPick(target: Target): void }) {
   const { nodes, edges } = useMemo(() => layOut(graph), [graph]);
+  function pick(id: string | undefined): void {
+    const { target } = graph.nodes.find((node) => node.id === id) ?? {};
+    if (target) onPick(target);
+  }
   return (
     <ReactFlow
       key={nodes.map(({ id }) => id).join()}
@@ -58,10 +62,9 @@ export default function GraphView({ graph, onPick }: { graph: Graph; onPick(targ
       nodesDraggable={false}
       nodesConnectable={false}
       deleteKeyCode={null}
-      onNodeClick={(_, { id }) => {
-        const { target } = graph.nodes.find((node) => node.id === id) ?? {};
-        if (target) onPick(target);
-      }}
+      edgesFocusable={false}
+      onNodeClick={(_, { id }) => pick(id)}
+      onKeyDown={({ key, target }) => key === "Enter" && pick((target as HTMLElement).dataset.id)}
     >
       <Controls showInteractive={false} />
     </ReactFlow>

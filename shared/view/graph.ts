@@ -54,11 +54,16 @@ export function neighbourhood(resources: readonly Resource[], focus: readonly Re
   };
 }
 
-/** The root module and its direct children. */
+/** The root module and its direct children or, where it has none, its resources. */
 export function moduleMap(resources: readonly Resource[]): Graph {
   const groupOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? "root module";
   const groups = new Map<string, Resource[]>();
   for (const resource of resources) getOrCreate(groups, groupOf(resource.module), () => []).push(resource);
+  // One box would say nothing.
+  if (groups.size === 1 && groups.has("root module")) {
+    const whole = neighbourhood(resources, resources);
+    return { ...whole, nodes: whole.nodes.map((node) => ({ ...node, focus: false })) };
+  }
   const shown = [...groups].slice(0, MOST_NODES);
   const nodes = shown.map(([id, members]) => {
     const [step] = moduleSteps(members[0]?.module ?? "") ?? [];
