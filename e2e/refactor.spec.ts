@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CLIS, dataResources, expectCleanPlan, initAndApply, listed } from "./support/clis.ts";
+import { CLIS, dataResources, expectCleanPlan, initAndApply, listed, runCli } from "./support/clis.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { contentsOf, read, scratch, writeFiles } from "./support/scratch.ts";
 import { idsOf } from "./support/states.ts";
@@ -144,6 +144,51 @@ test("the Run tab plans and applies, and the graph's nodes select in the tree", 
   await w.page.getByRole("tab", { name: "Graph" }).click();
   await w.page.locator(".react-flow__node").filter({ hasText: "terraform_data.a" }).click();
   await expect(w.inspector.getByRole("heading")).toHaveText("terraform_data.a");
+  await w.page.locator(".react-flow__node").filter({ hasText: "terraform_data.b" }).press("Enter");
+  await expect(w.inspector.getByRole("heading")).toHaveText("terraform_data.b");
   await w.page.getByRole("tab", { name: "Resources" }).click();
-  await expect(w.row("r / default", "terraform_data.a")).toHaveAttribute("aria-selected", "true");
+  await expect(w.row("r / default", "terraform_data.b")).toHaveAttribute("aria-selected", "true");
+});
+
+test("a failed plan leads to the missing moves, and a passing one to the other workspace", async ({ launch }) => {
+  const code = (...names: string[]) => names.map((name, at) => data(name, `input = ${Math.min(at, 2)}`)).join("");
+  const root = join(scratch({ "r/main.tf": code("a", "b", "c", "d") + OTHER }), "r");
+  await initAndApply("terraform", root);
+  await runCli("terraform", root, "workspace", "new", "blue");
+  await initAndApply("terraform", root);
+  writeFiles(root, { "main.tf": code("w", "x", "y", "z") });
+
+  const w = await launch([root]);
+  await w.show("r / default");
+  await w.drag(w.row("r / default", "terraform_data.a"), w.row("r / default", "terraform_data.w"));
+  await w.review();
+  await w.button("Trust this folder").click();
+  const plan = w.dialog.getByRole("status", { name: "Plan" });
+  await expect(plan).toContainText("A move seems to be missing", { timeout: 30_000 });
+
+  await w.button("Suggest moves…").click();
+  await expect(w.dialog.getByLabel("Move terraform_data.b")).toBeChecked({ timeout: 30_000 });
+  await expect(w.dialog.getByLabel("Move terraform_data.c")).not.toBeChecked();
+  const pair = (from: string, to: string) =>
+    w.dialog.getByLabel(`New address of terraform_data.${from}`).selectOption({ label: `terraform_data.${to}` });
+  await pair("c", "y");
+  await pair("d", "y");
+  await expect(w.button("Stage 3 moves")).toBeDisabled();
+  await pair("d", "z");
+  await w.button("Stage 3 moves").click();
+
+  await expect(plan).toContainText("passes, but the next run would destroy or replace random_id.stays", {
+    timeout: 30_000,
+  });
+  await expect(w.dialog).toContainText("The same code serves r / blue");
+  await w.button("Repeat there…").click();
+  await w.dialog.getByLabel("blue").check();
+  await w.button("Stage them").click();
+  await expect(plan).toContainText("random_id.stays and 1 more", { timeout: 30_000 });
+  await expect(w.dialog).not.toContainText("The same code serves");
+  await w.confirm();
+  expect(await listed("terraform", root)).toEqual([
+    "random_id.stays",
+    ...["w", "x", "y", "z"].map((name) => `terraform_data.${name}`),
+  ]);
 });

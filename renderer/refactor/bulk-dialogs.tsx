@@ -11,7 +11,15 @@ import { useQuery } from "../engine/use-query.ts";
 import { SelectField, TextField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 
-function BulkDialog({ title, request, children }: { title: string; request: BulkMove | null; children: ReactNode }) {
+interface BulkProps {
+  title: string;
+  request: BulkMove | null;
+  /** Shown in place of the preview while there is no request. */
+  whenIdle?: string;
+  children: ReactNode;
+}
+
+function BulkDialog({ title, request, whenIdle, children }: BulkProps) {
   const { value: preview, failure, pending } = useQuery("previewBulk", request);
   const obstacles = preview?.obstacles ?? [];
   async function submit(): Promise<void> {
@@ -31,7 +39,7 @@ function BulkDialog({ title, request, children }: { title: string; request: Bulk
     >
       {children}
       <ul className="pairs mono scroll" style={{ height: 220 }} aria-label="Preview">
-        {failure && <li className="dim">{failure.message}</li>}
+        {(failure || !request) && <li className="dim">{failure?.message ?? whenIdle}</li>}
         {obstacles.slice(0, 200).map(({ id, address, message }) => (
           <li key={id} className="bad">{`${address}: ${message}`}</li>
         ))}
@@ -55,7 +63,11 @@ export function PatternDialog({ state }: { state: StateId }) {
   const [to, setTo] = useState("");
   const [toState, setToState] = useState(state);
   return (
-    <BulkDialog title="Move by pattern" request={from && to ? { kind: "pattern", state, toState, from, to } : null}>
+    <BulkDialog
+      title="Move by pattern"
+      whenIdle="Each move shows here as you type."
+      request={from && to ? { kind: "pattern", state, toState, from, to } : null}
+    >
       <TextField
         label="From (each * matches anything)"
         placeholder="aws_instance.web_*"
@@ -75,12 +87,13 @@ export function PatternDialog({ state }: { state: StateId }) {
 }
 
 export function RekeyDialog({ state, target }: { state: StateId; target: Exclude<Target, ModuleTarget> }) {
-  const attributes = useQuery("keyAttributes", { state, target }).value ?? [];
+  const { value: attributes = [], failure, pending } = useQuery("keyAttributes", { state, target });
   const [chosen, setChosen] = useState<string>();
   const attribute = chosen ?? attributes[0];
   return (
     <BulkDialog
       title={`count to for_each: ${formatResource(target)}`}
+      whenIdle={pending ? undefined : (failure?.message ?? "These instances share no attribute that could be a key.")}
       request={attribute ? { kind: "rekey", state, target, attribute } : null}
     >
       <SelectField

@@ -24,7 +24,11 @@ const GROUPS: [heading: string, about: string, holds: (pairing: Pairing) => bool
     "a run would destroy any that you leave",
     ({ suggested, candidates }) => !suggested && candidates.length > 0,
   ],
-  ["No match", "a run would destroy these", ({ candidates }) => candidates.length === 0],
+  [
+    "No match",
+    "a run would destroy these; if their code went to another root, tick it above",
+    ({ candidates }) => candidates.length === 0,
+  ],
 ];
 
 const rowsOf = (pairings: readonly Pairing[]): Row[] =>

@@ -35,16 +35,21 @@ export function useProof(review: Review | undefined): ProofStatus | undefined {
 const count = (states: readonly StateProof[], group: "caused" | "pending"): number =>
   states.flatMap((state) => state[group]).length;
 
-const doomedIn = ({ states }: Proof): number => countDoomed(states.flatMap(({ pending }) => pending));
+const doomedIn = ({ states }: Proof): string[] =>
+  states.flatMap(({ pending }) => pending.filter((item) => countDoomed([item]) > 0).map(({ address }) => address));
+
+const firstOf = ([first, ...rest]: readonly string[]): string =>
+  `${first}${rest.length > 0 ? ` and ${formatCount(rest.length)} more` : ""}`;
 
 const ICONS = { bad: <CircleX />, warn: <TriangleAlert />, good: <CircleCheck /> };
 
-const toneOf = (proof: Proof): keyof typeof ICONS => (!proof.passed ? "bad" : doomedIn(proof) > 0 ? "warn" : "good");
+const toneOf = (proof: Proof): keyof typeof ICONS =>
+  !proof.passed ? "bad" : doomedIn(proof).length > 0 ? "warn" : "good";
 
 function passSummary(proof: Proof): string {
   const [pending, doomed] = [count(proof.states, "pending"), doomedIn(proof)];
-  if (doomed > 0)
-    return `The plan passes, but the next run would destroy or replace ${plural(doomed, "object")}, with or without these changes.`;
+  if (doomed.length > 0)
+    return `The plan passes, but the next run would destroy or replace ${firstOf(doomed)}, with or without these changes.`;
   const others = pending > 0 ? ` ${plural(pending, "other change was", "other changes were")} pending already.` : "";
   return `The plan passes: these changes make a run do nothing unasked.${others}`;
 }
@@ -58,9 +63,9 @@ function summaryOf(proof: Proof): string {
     return some > 0 ? [`${kind} ${formatCount(some)}`] : [];
   });
   if (caused.length > 0)
-    return `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}. Move the code to match, then plan again.`;
+    return `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}${byKind.length > 1 ? "" : caused.length > 1 ? " objects" : " object"}. Move the code to match, then plan again.`;
   if (leftBehind.length > 0)
-    return `The plan fails: the next run would destroy ${leftBehind[0]}${leftBehind.length > 1 ? ` and ${formatCount(leftBehind.length - 1)} more` : ""}, and create the same type elsewhere. A move seems to be missing.`;
+    return `The plan fails: the next run would destroy ${firstOf(leftBehind)}, and create the same type elsewhere. A move seems to be missing.`;
   return "The plan could not be made.";
 }
 

@@ -125,3 +125,24 @@ test("the review names the workspaces that the same code serves, until the chang
   expect(await api.repeatChanges({ workspaces: ["green"] })).toEqual({ skipped: [] });
   expect(await said()).toBe("");
 });
+
+test("the code to move with a module is its call, and with a resource taken out of one, that resource", async () => {
+  const [call, inner] = ['module "m" {\n  source = "../m"\n}\n', 'resource "t" "b" {}\n'];
+  const { engine, api, state } = await root(
+    { "module.m.t.a": "1", "module.m.t.b": "2" },
+    { "r/main.tf": call, "m/main.tf": `resource "t" "a" {}\n${inner}`, "b/main.tf": 'provider "null" {}\n' },
+  );
+  const toState = await engine.id("b / default");
+  const offered = async (from, address) => {
+    await api.stagePairs({ pairs: [{ state, toState, target: at(from), address }] });
+    const { movedCode } = await api.review({ kind: "staged" });
+    await api.discard();
+    return movedCode.map(({ text }) => text);
+  };
+  expect([await offered("module.m", "module.m"), await offered("module.m.t.b", "t.b")]).toEqual([[call], [inner]]);
+});
+
+test("a state with no modules is drawn as its resources", async () => {
+  const { api, state } = await root({ "t.a": "1", "t.b": { dependencies: ["t.a"] } });
+  expect((await api.graph({ state, targets: [] })).edges).toEqual([["t.b", "t.a"]]);
+});

@@ -14,6 +14,7 @@ import { startPlanning } from "../session/planning.ts";
 import { slotOf } from "../session/session.ts";
 import { sharedCode } from "../session/shared-code.ts";
 import { copiesFor, shownDocument } from "../session/shown.ts";
+import { withoutSiblings } from "../session/siblings.ts";
 import { expectChangeable, stage } from "../session/staging.ts";
 import { freshState, load } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
@@ -58,7 +59,11 @@ export const planHandlers = {
       });
       return [id, changes] as const;
     });
-    return pairPlans(new Map(await Promise.all(plans)));
+    const planned = await Promise.all(plans);
+    // Workspaces of one root plan alike, so together they would be nothing but equals.
+    return withoutSiblings(session, states).flatMap((group) =>
+      pairPlans(new Map(planned.filter(([id]) => group.includes(id)))),
+    );
   },
 
   stagePairs(session, { pairs }) {

@@ -314,3 +314,33 @@ test("a plan reads a root's dot-folders, and what it writes into one stays in th
   const proof = await api.prove({ review: (await api.review({ kind: "staged" })).id });
   expect([proof.passed, proof.states[0].pending, contentsOf(folder)]).toEqual([true, [], before]);
 });
+
+test("a changeset is repeated in a root's other target, whose plan then counts too", async ({ onTestFinished }) => {
+  const [dev, prod] = await Promise.all([startHttpBackend(), startHttpBackend()]);
+  onTestFinished(() => Promise.all([dev.close(), prod.close()]));
+  await initAndApply("terraform", scratch({ "main.tf": dev.block + data("a", 1) }));
+  prod.state = dev.state;
+  const settingsOf = ({ block }) => block.match(/.* = .*/g).join("\n");
+  const folder = scratch({
+    "r/main.tf": `terraform {\n  backend "http" {}\n}\n${data("b", 1)}`,
+    "r/dev.hcl": settingsOf(dev),
+    "r/prod.hcl": settingsOf(prod),
+  });
+  const targets = ["dev", "prod"].map((name) => ({ name, backendConfig: [`${name}.hcl`], varFiles: [] }));
+  const { api, id } = await startTrusted(folder, "terraform", { targets });
+  for (const { key } of (await api.overview()).projects[0].roots.slice(1)) await api.initRoot({ root: key });
+  const states = [await id("r (dev) / default"), await id("r (prod) / default")];
+  expect((await api.suggestMoves({ states })).map(({ suggested }) => suggested?.state)).toEqual(states);
+
+  const [state] = states;
+  await api.stagePairs({
+    pairs: [{ state, toState: state, target: at("terraform_data.a"), address: "terraform_data.b" }],
+  });
+  const prove = async () => api.prove({ review: (await api.review({ kind: "staged" })).id });
+  expect((await prove()).sharedCode).toEqual({
+    text: expect.stringContaining("serves r (prod) / default, which"),
+    canRepeat: true,
+  });
+  await api.repeatChanges({ workspaces: await api.otherWorkspaces() });
+  expect(await prove()).toMatchObject({ passed: true, sharedCode: undefined, states: [{}, {}] });
+});

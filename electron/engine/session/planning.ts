@@ -4,18 +4,15 @@ import type { Review } from "../../../shared/api/review.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { COMMANDS } from "../../../shared/commands.ts";
 import { toFailure } from "../../../shared/failure.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
-import { maskCode } from "../../../shared/secrets/log.ts";
-import { withoutKeys } from "../../../shared/state/address.ts";
 import { missingProviders } from "../../../shared/view/code.ts";
 import { declaresAnything } from "../project/code.ts";
 import type { MirrorOptions } from "../proof/mirror.ts";
 import { isSample } from "../sample/create.ts";
 import { findCli } from "../terraform/find-cli.ts";
+import { movedCode } from "./moved-code.ts";
 import { refreshCode } from "./roots.ts";
-import { labelIn, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 import { sharedCode } from "./shared-code.ts";
-import { copiesFor } from "./shown.ts";
 
 export function startPlanning(session: Session): MirrorOptions {
   session.planning?.abort();
@@ -42,16 +39,6 @@ export async function consultCode(
   const hasCode = slots.some(({ root, store }) => root && (!codeOf(store.id) || declaresAnything(codeOf(store.id))));
   const isReal = !slots.some(({ project }) => isSample(session.vault.home, project));
 
-  const blocks = new Map<string, Set<string>>();
-  for (const { before, after } of effects) {
-    const isAcrossRoots =
-      before &&
-      after &&
-      session.slots.get(before.state)?.root?.setup.path !== session.slots.get(after.state)?.root?.setup.path;
-    const block = isAcrossRoots && codeOf(before.state)?.resources.get(withoutKeys(before.resource.address));
-    if (block && !codeOf(after.state)?.resources.has(withoutKeys(after.resource.address)))
-      getOrCreate(blocks, after.state, () => new Set()).add(maskCode(block.text, copiesFor(session, before.state)));
-  }
   const notices = slots.flatMap(({ store: { id }, label }) => {
     const code = codeOf(id);
     return code && hasCode
@@ -60,13 +47,9 @@ export async function consultCode(
         )
       : [];
   });
-  const movedCode = [...blocks].map(([state, texts]) => ({
-    label: labelIn(session)(state),
-    text: `${[...texts].join("\n\n")}\n`,
-  }));
   const needsProof = hasCli.includes(true) && hasCode && isReal;
   // A proof says this itself, beside the button that mends it.
   const shared = needsProof ? undefined : await sharedCode(session, plan);
   if (shared) notices.push(shared.text + (shared.canRepeat ? ` Use “${COMMANDS.repeatChanges.label}”.` : ""));
-  return { needsProof, movedCode, notices };
+  return { needsProof, movedCode: await movedCode(session, effects), notices };
 }

@@ -44,8 +44,12 @@ export async function sharedCode(session: Session, { effects, documents }: Plan)
   if (behind.size === 0) return undefined;
   const rest = behind.size > MOST_NAMED ? [plural(behind.size - MOST_NAMED, "other")] : [];
   const named = new Intl.ListFormat("en-GB").format([...[...behind].slice(0, MOST_NAMED), ...rest]);
+  const canRepeat = repeatable(session).workspaces.length > 0;
+  const hindrance = canRepeat
+    ? ""
+    : " To repeat them there, each root in the changeset needs a workspace of that name.";
   return {
-    text: `The same code serves ${named}, which these changes leave out. Once it has moved, a run there may destroy what is still at the old addresses.`,
-    canRepeat: repeatable(session).workspaces.length > 0,
+    text: `The same code serves ${named}, which these changes leave out: a run there may destroy what is still at the old addresses.${hindrance}`,
+    canRepeat,
   };
 }

@@ -1,12 +1,26 @@
 // The states that run the same code: a root's other workspaces, and its targets'.
 import type { Change, StateId } from "../../../shared/changes/change.ts";
 import { statesOf } from "../../../shared/changes/change.ts";
+import { getOrCreate } from "../../../shared/memo.ts";
 import { type Session, slotOf } from "./session.ts";
 import { changesIn } from "./staging.ts";
 
 const codeFolder = (session: Session, state: StateId): string => session.slots.get(state)?.root?.setup.path ?? state;
 
-/** By a name that means the same in every root, such as `blue` or `default (prod)`. The state itself is among them. */
+/** Means the same in every root, such as `blue` or `default (prod)`. */
+function siblingName(session: Session, state: StateId, target = slotOf(session, state).root?.setup.target): string {
+  return slotOf(session, state).name + (target ? ` (${target})` : "");
+}
+
+/** Keeps two workspaces of one root apart, by grouping the states by workspace where there are such. */
+export function withoutSiblings(session: Session, states: readonly StateId[]): StateId[][] {
+  if (new Set(states.map((state) => codeFolder(session, state))).size === states.length) return [[...states]];
+  const groups = new Map<string, StateId[]>();
+  for (const state of states) getOrCreate(groups, siblingName(session, state), () => []).push(state);
+  return [...groups.values()];
+}
+
+/** By name. The state itself is among them. */
 export function siblingsOf(session: Session, state: StateId): Map<string, StateId> {
   const entries = [...session.projects.values()]
     .flatMap(({ roots }) => roots)
@@ -15,7 +29,7 @@ export function siblingsOf(session: Session, state: StateId): Map<string, StateI
   const used = entries.filter(({ root }) => entries.length === 1 || root?.isInitialised || root?.backend.local);
   return new Map(
     used.flatMap(({ setup: { target }, states }) =>
-      states.map((id) => [slotOf(session, id).name + (target ? ` (${target})` : ""), id] as const),
+      states.map((id) => [siblingName(session, id, target ?? ""), id] as const),
     ),
   );
 }
