@@ -6,23 +6,34 @@ import type { Target } from "../../shared/state/target.ts";
 import "@xyflow/react/dist/style.css";
 import "./graph.css";
 
-const SIZE = { width: 230, height: 46 };
+const SIZE = { width: 230, height: 42 };
+/** Width over height, roughly. */
+const PANE_SHAPE = 1.3;
 
-/** What is depended on stands above what needs it. */
-function layOut({ nodes, edges }: Graph): { nodes: Node[]; edges: Edge[] } {
+function arrange({ nodes, edges }: Graph, rankdir: "BT" | "RL") {
   const layout = new dagre.graphlib.Graph()
-    .setGraph({ rankdir: "BT", nodesep: 16, ranksep: 44 })
+    .setGraph({ rankdir, nodesep: 12, ranksep: 44 })
     .setDefaultEdgeLabel(() => ({}));
   for (const { id } of nodes) layout.setNode(id, { ...SIZE });
   for (const [from, to] of edges) layout.setEdge(from, to);
   dagre.layout(layout);
+  const { width = 0, height = 0 } = layout.graph();
+  return { layout, extent: Math.max(width / PANE_SHAPE, height) };
+}
+
+/** What is depended on stands above what needs it, or to its left where that lets the names be larger. */
+function layOut(graph: Graph): { nodes: Node[]; edges: Edge[] } {
+  const { nodes, edges } = graph;
+  const [upright, sideways] = [arrange(graph, "BT"), arrange(graph, "RL")];
+  const isUpright = upright.extent <= sideways.extent;
+  const { layout } = isUpright ? upright : sideways;
   return {
     nodes: nodes.map(({ id, label, detail, focus }) => ({
       id,
       ...SIZE,
       position: { x: layout.node(id).x, y: layout.node(id).y },
-      sourcePosition: Position.Top,
-      targetPosition: Position.Bottom,
+      sourcePosition: isUpright ? Position.Top : Position.Left,
+      targetPosition: isUpright ? Position.Bottom : Position.Right,
       className: focus ? "focus" : "",
       ariaLabel: id,
       data: {
