@@ -159,13 +159,17 @@ export function exportBlocks(input: ExportInput): Exported {
   // One file for a root, since a run that saw only some of its blocks would destroy the objects of the others.
   const rank = ({ imports, leaving }: Part): number => (imports.length === 0 ? 2 : leaving.length > 0 ? 1 : 0);
   const files: Exported["files"] = [];
+  const writtenByRoot = new Map<string, Set<string>>();
   for (const [state, part] of [...byState].sort(([, a], [, b]) => rank(a) - rank(b))) {
     const { label, root } = stateOf(state);
+    // Changes repeated in another workspace come to the same blocks, and the code takes each once.
+    const written = getOrCreate(writtenByRoot, root?.folder ?? state, () => new Set());
     const blocks = [
       ...movedBlocks(input, state, part, remarks),
       ...part.imports,
       ...removedBlocks(input, state, part.leaving, remarks),
-    ];
+    ].filter((text) => !written.has(text));
+    for (const text of blocks) written.add(text);
     if (blocks.length === 0) continue;
     for (const [block, since] of Object.entries(SINCE)) {
       if (!blocks.some((text) => text.startsWith(block))) continue;

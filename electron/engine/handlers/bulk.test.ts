@@ -108,7 +108,7 @@ test("the review names the workspaces that the same code serves, until the chang
   const { engine, api, state } = await root(
     { "t.a": "1", "t.b": "2" },
     {
-      ...workspace("blue", { "t.a": "b" }),
+      ...workspace("blue", { "t.a": "b", "t.b": "c" }),
       ...workspace("green", { "t.a": "g" }),
       ...workspace("red", { "t.z": "r" }),
     },
@@ -119,11 +119,18 @@ test("the review names the workspaces that the same code serves, until the chang
   await api.discard();
 
   await api.stageMove({ state, toState: state, targets: [at("t.a")], module: "module.m" });
-  expect(await said()).toMatch(/serves r \/ blue and r \/ green, which.*Repeat/);
+  expect(await said()).toMatch(/serves r \/ blue and r \/ green, where.*Repeat/);
   await api.repeatChanges({ workspaces: ["blue"] });
-  expect(await said()).toContain("serves r / green, which");
+  expect(await said()).toContain("serves r / green, where");
   expect(await api.repeatChanges({ workspaces: ["green"] })).toEqual({ skipped: [] });
   expect(await said()).toBe("");
+
+  await api.stageMove({ state, toState: state, targets: [at("t.b")], module: "module.m" });
+  expect(await said()).toContain("serves r / blue, where");
+  expect(await api.repeatChanges({ workspaces: ["blue"] })).toEqual({ skipped: [] });
+  expect(await said()).toBe("");
+  const { files } = await api.exportCode({ format: "blocks" });
+  expect(files.flatMap(({ text }) => text.match(/from = .*/g))).toEqual(["from = t.a", "from = t.b"]);
 });
 
 test("the code to move with a module is its call, and with a resource taken out of one, that resource", async () => {

@@ -13,7 +13,7 @@ import { dependencyClosure, moduleMap, neighbourhood } from "../../../shared/vie
 import { standsAlone } from "../../../shared/view/rows.ts";
 import type { Session } from "../session/session.ts";
 import { copiesFor, shownDocument, withDependenciesFollowed } from "../session/shown.ts";
-import { repeatable, siblingsOf } from "../session/siblings.ts";
+import { repeatable } from "../session/siblings.ts";
 import { replaySteps, stage } from "../session/staging.ts";
 import { loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
@@ -98,25 +98,18 @@ export const bulkHandlers = {
     );
   },
 
-  otherWorkspaces: (session) => repeatable(session).workspaces,
+  otherWorkspaces: (session) => [...repeatable(session).keys()],
 
   async repeatChanges(session, { workspaces }) {
-    const { changes: originals, workspaces: offered } = repeatable(session);
+    const offered = repeatable(session);
     const skipped: string[] = [];
     for (const workspace of workspaces) {
-      if (!offered.includes(workspace))
-        fail("refused", `Not every root in the changeset has another workspace named ${workspace}.`);
-      const twins = new Map(statesOf(originals).map((state) => [state, siblingsOf(session, state).get(workspace)]));
-      const there = (state: StateId): StateId => twins.get(state) ?? state;
-      await Promise.all([...twins.keys()].map((state) => loadedState(session, there(state))));
+      const twins =
+        offered.get(workspace) ??
+        fail("refused", `Not every root in the changeset has a workspace named ${workspace} that lacks these changes.`);
+      await Promise.all(statesOf(twins).map((state) => loadedState(session, state)));
       const replay = replaySteps(session);
-      const changes = originals.flatMap((original): Change[] => {
-        const change = {
-          ...original,
-          seen: undefined,
-          state: there(original.state),
-          ...(original.kind === "move" && { toState: there(original.toState) }),
-        };
+      const changes = twins.flatMap((change): Change[] => {
         const problem =
           change.kind === "put" || change.kind === "put-output" || change.kind === "mend"
             ? "it holds one workspace's values."

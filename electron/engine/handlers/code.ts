@@ -35,10 +35,16 @@ async function exportCode(session: Session, format: ExportFormat): Promise<Expor
     fail("refused", "Some staged changes no longer fit their state. Settle them in the review first.");
 
   const { project } = slotOf(session, first);
+  // A new root shows no sign of a CLI yet, and takes that of the one that it is split from.
+  const usual = states.map((state) => slotOf(session, state).site?.root.uses).find(Boolean);
   const exported = new Map<StateId, ExportedState>();
   for (const state of states) {
     const { label, site } = slotOf(session, state);
-    exported.set(state, { label, base: baseIn(session)(state), root: site && (await exportedRoot(site, project)) });
+    exported.set(state, {
+      label,
+      base: baseIn(session)(state),
+      root: site && (await exportedRoot(site, project, usual)),
+    });
   }
   const stateOf = (state: StateId) => exported.get(state) as ExportedState;
   return EXPORTS[format]({ changes, plan, stateOf, isCopy: copiesFor(session, first) });

@@ -305,3 +305,34 @@ test("blocks cannot move an object between two workspaces of one root, and say s
     leftOut: ["moving t.a to a / blue, which runs the same code"],
   });
 });
+
+test.for(CLIS)(
+  "with %s, the script splits a root into a new local one and a new remote one",
+  async (cli, { onTestFinished }) => {
+    const backend = await startHttpBackend();
+    onTestFinished(() => backend.close());
+    const pets = ["x", "y"].map((name) => `resource "random_pet" "${name}" {}\n`).join("");
+    const folder = scratch({ "all/main.tf": pets, "local/main.tf": "", "remote/main.tf": backend.block });
+    await initAndApply(cli, join(folder, "all"));
+    await init(cli, join(folder, "remote"));
+    const before = idsOf(read(folder, "all/terraform.tfstate"));
+    const engine = await startTrusted(folder, undefined);
+    await engine.api.configureRoot({ root: join(folder, "remote"), settings: { cli } });
+    const state = await engine.id("all / default");
+    for (const [root, address] of [
+      ["local", "random_pet.x"],
+      ["remote", "random_pet.y"],
+    ])
+      await engine.api.stageMove({ state, toState: await engine.id(`${root} / default`), targets: [at(address)] });
+
+    expect((await engine.api.exportCode({ format: "script" })).files[0].text).not.toContain(
+      cli === "tofu" ? " terraform " : " tofu ",
+    );
+    expect(await runScript(engine, folder)).toMatchObject({ exitCode: 0 });
+    expect(
+      [read(folder, "all/terraform.tfstate"), read(folder, "local/terraform.tfstate"), backend.state].map((text) =>
+        idsOf(text),
+      ),
+    ).toEqual([{}, { "random_pet.x": before["random_pet.x"] }, { "random_pet.y": before["random_pet.y"] }]);
+  },
+);

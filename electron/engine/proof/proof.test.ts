@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLIS, dataResources, expectCleanPlan, initAndApply, runCli } from "../../../e2e/support/clis.ts";
@@ -6,6 +6,7 @@ import { startEngine, startTrusted } from "../../../e2e/support/engine.ts";
 import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
 import { contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { at, idsOf } from "../../../e2e/support/states.ts";
+import { pluginFolder } from "../../../scripts/set-up/clis.ts";
 import { createWorkFolder } from "../data/work-folder.ts";
 
 const data = (name, input) => `resource "terraform_data" "${name}" {\n  input = ${input}\n}\n`;
@@ -338,9 +339,40 @@ test("a changeset is repeated in a root's other target, whose plan then counts t
   });
   const prove = async () => api.prove({ review: (await api.review({ kind: "staged" })).id });
   expect((await prove()).sharedCode).toEqual({
-    text: expect.stringContaining("serves r (prod) / default, which"),
+    text: expect.stringContaining("serves r (prod) / default, where"),
     canRepeat: true,
   });
   await api.repeatChanges({ workspaces: await api.otherWorkspaces() });
   expect(await prove()).toMatchObject({ passed: true, sharedCode: undefined, states: [{}, {}] });
+});
+
+test("an object that neither root finds is blamed on the move, unless its old root still configures its provider", async () => {
+  // Under another name, this provider is one that may reach an account.
+  const plugins = scratch();
+  cpSync(
+    join(pluginFolder, "registry.terraform.io/hashicorp/local"),
+    join(plugins, "registry.terraform.io/acme/local"),
+    { recursive: true, dereference: true },
+  );
+  const required = 'terraform {\n  required_providers {\n    local = { source = "acme/local" }\n  }\n}\n';
+  const [provider, file] = [
+    'provider "local" {}\n',
+    'resource "local_file" "f" {\n  filename = "../f"\n  content = "x"\n}\n',
+  ];
+  const folder = scratch({ "a/main.tf": required + provider + file, "b/main.tf": required + file });
+  await runCli("terraform", join(folder, "a"), "init", `-plugin-dir=${plugins}`);
+  await runCli("terraform", join(folder, "a"), "apply", "-auto-approve");
+  rmSync(join(folder, "f"));
+  const { api, id } = await startTrusted(folder, "terraform");
+  await api.stageMove({
+    state: await id("a / default"),
+    toState: await id("b / default"),
+    targets: [at("local_file.f")],
+  });
+  const causedWith = async (code) => {
+    writeFiles(folder, { "a/main.tf": code });
+    const { states } = await api.prove({ review: (await api.review({ kind: "staged" })).id });
+    return states.flatMap(({ failure, caused }) => failure ?? listed(caused));
+  };
+  expect([await causedWith(required), await causedWith(required + provider)]).toEqual([["create local_file.f"], []]);
 });

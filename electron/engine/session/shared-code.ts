@@ -1,6 +1,7 @@
 // Code that follows a move changes for every workspace of its root, and the others' states do not follow by themselves.
 import type { SharedCode } from "../../../shared/api/plans.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
+import type { Located } from "../../../shared/changes/draft.ts";
 import type { Effect } from "../../../shared/changes/outcome.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
@@ -8,7 +9,7 @@ import { addressOfObject } from "../../../shared/reconcile/tracks.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { isOnlyInState } from "../../../shared/view/code.ts";
 import { plural } from "../../../shared/words.ts";
-import { type Session, slotOf } from "./session.ts";
+import { type Session, type Slot, slotOf } from "./session.ts";
 import { repeatable, siblingsOf } from "./siblings.ts";
 import { load } from "./states.ts";
 
@@ -24,32 +25,48 @@ function changesCode({ slots }: Session, { kind, before, after }: Effect): boole
   );
 }
 
-export async function sharedCode(session: Session, { effects, documents }: Plan): Promise<SharedCode | undefined> {
-  const vacated = new Map<StateId, Set<string>>();
-  for (const effect of effects) {
-    if (effect.before && changesCode(session, effect))
-      getOrCreate(vacated, effect.before.state, () => new Set()).add(withoutKeys(effect.before.resource.address));
+/** A state that the plan leaves alone may have other keys, so there any instance of the resource counts. */
+function isBehind(slot: Slot, { documents, effects }: Plan, vacated: readonly Located[]): boolean {
+  const planned = documents.get(slot.store.id);
+  if (!planned) {
+    const names = new Set(vacated.map(({ resource }) => withoutKeys(resource.address)));
+    return slot.reading?.document.resources.some(({ address }) => names.has(withoutKeys(address))) ?? true;
   }
+  const old = new Set(vacated.map(addressOfObject));
+  for (const { kind, after } of effects)
+    if (kind !== "changed" && after?.state === slot.store.id) old.delete(addressOfObject(after));
+  return planned.resources.some((resource) =>
+    resource.instances.some((instance) => old.has(addressOfObject({ resource, instance }))),
+  );
+}
+
+export async function sharedCode(session: Session, plan: Plan): Promise<SharedCode | undefined> {
+  const vacated = new Map<StateId, Located[]>();
+  for (const effect of plan.effects) {
+    if (effect.before && changesCode(session, effect))
+      getOrCreate(vacated, effect.before.state, () => []).push(effect.before);
+  }
+  const repeats = repeatable(session);
   const behind = new Set<string>();
-  for (const [state, names] of vacated) {
-    for (const id of siblingsOf(session, state).values()) {
-      if (documents.has(id)) continue;
+  let canRepeat = false;
+  for (const [state, objects] of vacated) {
+    for (const [name, id] of siblingsOf(session, state)) {
       const slot = slotOf(session, id);
-      // Reading every remote workspace would hold up the review, so an unread one is taken to have them.
+      // Reading every remote workspace would hold up the review, so an unread one is taken to be behind.
       if (!slot.store.remote) await load(session, slot);
-      if (slot.reading?.document.resources.some(({ address }) => names.has(withoutKeys(address))) ?? true)
-        behind.add(slot.label);
+      if (id === state || !isBehind(slot, plan, objects)) continue;
+      behind.add(slot.label);
+      canRepeat ||= repeats.has(name);
     }
   }
   if (behind.size === 0) return undefined;
   const rest = behind.size > MOST_NAMED ? [plural(behind.size - MOST_NAMED, "other")] : [];
   const named = new Intl.ListFormat("en-GB").format([...[...behind].slice(0, MOST_NAMED), ...rest]);
-  const canRepeat = repeatable(session).workspaces.length > 0;
   const hindrance = canRepeat
     ? ""
-    : " To repeat them there, each root in the changeset needs a workspace of that name.";
+    : " To repeat the changes there, each root in the changeset needs a workspace of that name.";
   return {
-    text: `The same code serves ${named}, which these changes leave out: a run there may destroy what is still at the old addresses.${hindrance}`,
+    text: `The same code serves ${named}, where objects would stay at their old addresses, and a run may destroy them.${hindrance}`,
     canRepeat,
   };
 }

@@ -34,17 +34,39 @@ export function siblingsOf(session: Session, state: StateId): Map<string, StateI
   );
 }
 
-/** The staged changes that are to be repeated, and the workspaces that have none of them yet. */
-export function repeatable(session: Session): { changes: Change[]; workspaces: string[] } {
+const gist = (change: Change): string => JSON.stringify({ ...change, seen: undefined });
+
+/** By workspace, the changes that were staged for each root's first state and that it still lacks. */
+export function repeatable(session: Session): Map<string, Change[]> {
   const all = changesIn(session.staging.steps);
-  const staged = statesOf(all);
-  const firstOfEachRoot = [...new Map(staged.toReversed().map((id) => [codeFolder(session, id), id])).values()];
+  const firstOfEachRoot = [
+    ...new Map(
+      statesOf(all)
+        .toReversed()
+        .map((id) => [codeFolder(session, id), id]),
+    ).values(),
+  ];
   const isFirst = (state: StateId): boolean => firstOfEachRoot.includes(state);
-  const changes = all.filter((change) => statesOf([change]).some(isFirst));
+  const originals = all.filter((change) => statesOf([change]).some(isFirst));
+  const repeats = new Map<string, Change[]>();
   // After a move between two workspaces of one root, there is no telling which of them a third stands for.
-  if (!statesOf(changes).every(isFirst)) return { changes, workspaces: [] };
-  const siblings = firstOfEachRoot.map((state) => siblingsOf(session, state));
-  const isUntouched = (state: StateId | undefined): boolean => state !== undefined && !staged.includes(state);
-  const names = [...(siblings[0]?.keys() ?? [])];
-  return { changes, workspaces: names.filter((name) => siblings.every((each) => isUntouched(each.get(name)))) };
+  if (!statesOf(originals).every(isFirst)) return repeats;
+
+  const staged = new Set(all.map(gist));
+  const siblings = new Map(firstOfEachRoot.map((state) => [state, siblingsOf(session, state)]));
+  for (const name of [...siblings.values()][0]?.keys() ?? []) {
+    const there = (state: StateId): StateId => siblings.get(state)?.get(name) ?? state;
+    if (firstOfEachRoot.some((state) => there(state) === state)) continue;
+    const twins = originals.map(
+      (change): Change => ({
+        ...change,
+        seen: undefined,
+        state: there(change.state),
+        ...(change.kind === "move" && { toState: there(change.toState) }),
+      }),
+    );
+    const lacking = twins.filter((twin) => !staged.has(gist(twin)));
+    if (lacking.length > 0) repeats.set(name, lacking);
+  }
+  return repeats;
 }
