@@ -60,3 +60,14 @@ test("a dropped key tells apart two objects that are otherwise equal", () => {
   const values = (n) => ({ tags: n === 0 ? { a: "1" } : { a: "1", b: "2" } });
   expect(paired(2, values, values).map(({ suggested }) => suggested?.address)).toEqual(["t.b0", "t.b1"]);
 });
+
+test("among many equals nothing is suggested, and each is offered the one with its own key first", () => {
+  const keyed = (action, name, key) => {
+    const plain = change(action, name, { size: 1 });
+    return { ...plain, address: `t.${name}[${key}]`, target: { ...plain.target, key } };
+  };
+  const changes = Array.from({ length: 50 }, (_, n) => [keyed("destroy", "a", n), keyed("create", "b", n)]).flat();
+  expect(
+    pairPlans(new Map([["s", changes]])).map(({ suggested, candidates }) => [suggested, candidates[0].address]),
+  ).toEqual(Array.from({ length: 50 }, (_, n) => [undefined, `t.b[${n}]`]));
+});

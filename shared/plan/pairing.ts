@@ -2,6 +2,7 @@
 import type { Arrival, Pairing } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
 import { getOrCreate } from "../memo.ts";
+import type { InstanceKey } from "../state/address.ts";
 import { addressOf } from "../state/target.ts";
 import { plural } from "../words.ts";
 import type { PlannedChange } from "./read-plan.ts";
@@ -102,6 +103,11 @@ function pairWithinType(destroyed: readonly Candidate[], created: readonly Candi
   const byLeaf = new Map<string, Candidate[]>();
   for (const creation of unclaimed)
     for (const leaf of leafNames(creation)) getOrCreate(byLeaf, leaf, () => []).push(creation);
+  // Among more equals than can be offered, the one with its own key is the likeliest.
+  const byKey = new Map<InstanceKey, Candidate[]>();
+  for (const creation of unclaimed) getOrCreate(byKey, creation.change.target.key, () => []).push(creation);
+  const keyedLike = ({ change: { target } }: Candidate): Candidate[] =>
+    target.key === undefined ? [] : (byKey.get(target.key) ?? []).slice(0, MOST_CANDIDATES);
   // Those that share its most unusual values come first.
   const nearTo = (old: Candidate): Candidate[] =>
     [
@@ -116,7 +122,7 @@ function pairWithinType(destroyed: readonly Candidate[], created: readonly Candi
   return destroyed.map((old, at): Pairing => {
     const match = certain[at];
     const equals = (matches[at] ?? []).flatMap((group) => group.slice(0, MOST_CANDIDATES));
-    const offered = [...new Set([...equals, ...nearTo(old)])];
+    const offered = [...new Set([...(match ? [match] : []), ...keyedLike(old), ...equals, ...nearTo(old)])];
     const candidates = offered.map((creation) => arrivalOf(old, creation)).sort((a, b) => a.distance - b.distance);
     const { address, target } = old.change;
     return {
