@@ -95,6 +95,7 @@ test.each([
     1,
     "No action of this migration matches",
   ],
+  [migration("state", 'dir = "a"', ['mv t.a t.k[\\"x\\"]']), 2, "put the address in single quotes"],
   ['migration "state" "x" {\n  actions = [\n', 2, "syntax error"],
 ])("migration %# applies nothing, and says why", async (text, exitCode, cause) => {
   const { folder, migrate } = shell({ ...LOCAL, "m.hcl": text });
@@ -200,4 +201,11 @@ test("an init that would migrate a state stops the migration instead", async ({ 
     stderr: expect.stringContaining("could not be initialised"),
   });
   expect([backend.state, read(folder, "terraform.tfstate")]).toEqual(["", before]);
+});
+
+test("a folder is no migration", async () => {
+  expect(await shell(LOCAL).migrate("a")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("this is a folder"),
+  });
 });

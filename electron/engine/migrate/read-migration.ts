@@ -1,6 +1,8 @@
 // tfmigrate's migration files, in HCL or JSON.
+
+import { stat } from "node:fs/promises";
 import { fail } from "../../../shared/failure.ts";
-import { readText } from "../files.ts";
+import { readText, unlessMissing } from "../files.ts";
 import { parseBlocks } from "../project/blocks.ts";
 import { splitCommand } from "../terraform/find-cli.ts";
 
@@ -39,6 +41,7 @@ export const looksLikeMigration = async (path: string): Promise<boolean> =>
 export async function readMigration(path: string): Promise<Migration> {
   const bad = (problem: string): never => fail("unreadable", `${path}: ${problem}`);
   const env = (name: string): string => process.env[name] ?? bad(`it uses env.${name}, which is not set.`);
+  if ((await unlessMissing(stat(path)))?.isDirectory()) bad("this is a folder. Name one migration file.");
   const { blocks, errorLine } = await parseBlocks(
     path,
     (await readText(path)) ?? fail("not-found", `${path} does not exist.`),
@@ -75,6 +78,11 @@ export async function readMigration(path: string): Promise<Migration> {
     const words = splitCommand(String(line));
     const [verb = "", ...operands] = words;
     if (!VERBS.get(type)?.includes(verb)) bad(`"${verb}" is not an action of a ${type} migration.`);
+    const unquoted = words.find((word) => /\[[^\d"*$\]][^"]*\]/.test(word) && !word.includes('"'));
+    if (unquoted && String(line).includes('["') && (verb !== "import" || unquoted === operands[0]))
+      bad(
+        `${unquoted} has lost its key's quotes. Actions are split as a shell would, so put the address in single quotes.`,
+      );
     return operands.length === 2 || (verb === "rm" && operands.length > 0)
       ? words
       : bad(`"${String(line).trim()}" has the wrong number of operands.`);
