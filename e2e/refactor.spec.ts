@@ -166,6 +166,12 @@ test("a failed plan leads to the missing moves, and a passing one to the other w
   const plan = w.dialog.getByRole("status", { name: "Plan" });
   await expect(plan).toContainText("A move seems to be missing", { timeout: 30_000 });
 
+  await w.dialog.getByRole("tab", { name: /^Plan/ }).click();
+  await expect(w.dialog.getByRole("listbox")).toContainText(
+    /like a missing move.*terraform_data\.z.*pending already.*random_id/,
+  );
+  await expect(w.entry("terraform_data.x").locator(".pill")).toHaveClass(/bad/);
+
   await w.button("Suggest moves…").click();
   await expect(w.dialog.getByLabel("Move terraform_data.b")).toBeChecked({ timeout: 30_000 });
   await expect(w.dialog.getByLabel("Move terraform_data.c")).not.toBeChecked();

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
-import type { Review } from "../../shared/api/review.ts";
+import type { DiffItem, Review } from "../../shared/api/review.ts";
 import type { Failure } from "../../shared/failure.ts";
 import { formatCount, plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
@@ -125,35 +125,35 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
   );
 }
 
-const GROUPS = [
-  ["caused", "caused by these changes"],
-  ["intended", "as you asked"],
-  ["pending", "pending already"],
-  ["outputs", "outputs only"],
-] as const;
+export const plannedCount = ({ states }: Proof): number =>
+  states.flatMap(({ caused, intended, pending, outputs }) => [caused, intended, pending, outputs]).flat().length;
 
-export const plannedCount = (proof: Proof): number =>
-  proof.states.flatMap((state) => GROUPS.flatMap(([group]) => state[group])).length;
+function sectionsOf({ states, unmoved }: Proof): Section[] {
+  const suspects = new Set(unmoved);
+  const isUnmoved = ({ item }: DiffItem): boolean => suspects.has(item);
+  const groups: [title: string, itemsOf: (state: StateProof) => DiffItem[], tone?: "bad"][] = [
+    ["caused by these changes", ({ caused }) => caused, "bad"],
+    ["like a missing move", ({ pending }) => pending.filter(isUnmoved), "bad"],
+    ["as you asked", ({ intended }) => intended],
+    ["pending already", ({ pending }) => pending.filter((item) => !isUnmoved(item))],
+    ["outputs only", ({ outputs }) => outputs],
+  ];
+  return groups.flatMap(([title, itemsOf, tone]) =>
+    states
+      .map((state) => ({
+        tone,
+        items: itemsOf(state),
+        headings: [
+          <span key="" className="clip">
+            <strong>{state.label}</strong> <span className={tone ?? "dim"}>{title}</span>
+          </span>,
+        ],
+      }))
+      .filter(({ items }) => items.length > 0),
+  );
+}
 
 export function PlannedChanges({ proof }: { proof: Proof }) {
-  const sections = useMemo(
-    () =>
-      GROUPS.flatMap(([group, title]) =>
-        proof.states
-          .filter((state) => state[group].length > 0)
-          .map(
-            (state): Section => ({
-              items: state[group],
-              tone: group === "caused" ? "bad" : undefined,
-              headings: [
-                <span key="" className="clip">
-                  <strong>{state.label}</strong> <span className={group === "caused" ? "bad" : "dim"}>{title}</span>
-                </span>,
-              ],
-            }),
-          ),
-      ),
-    [proof],
-  );
+  const sections = useMemo(() => sectionsOf(proof), [proof]);
   return <DiffBrowser key={proof.id} label="Planned changes" listing={proof.id} sections={sections} />;
 }

@@ -27,6 +27,8 @@ export interface Proof {
   passed: boolean;
   /** Objects that a run would destroy while creating others of their type. */
   leftBehind: string[];
+  /** The pending items that destroy those, or create their type. */
+  unmoved: number[];
   states: StateProof[];
   sharedCode?: SharedCode;
 }

@@ -4,7 +4,7 @@ import type { Located } from "../changes/draft.ts";
 import type { Effect } from "../changes/outcome.ts";
 import { addressOfObject } from "../reconcile/tracks.ts";
 import { providerOf, sameProvider } from "../state/content.ts";
-import type { PlannedChange } from "./read-plan.ts";
+import type { PlanAction, PlannedChange } from "./read-plan.ts";
 
 export interface Blame {
   caused: PlannedChange[];
@@ -55,12 +55,16 @@ export function excuseDrift(refreshed: Blame, unrefreshed: Blame, drifted: Reado
 }
 
 /** With the code edited first, a forgotten move is "pending": a destroy and a create of one type. */
-export function unfinishedMoves(pending: readonly PlannedChange[], effects: readonly Effect[]): string[] {
+export function unfinishedMoves(pending: readonly PlannedChange[], effects: readonly Effect[]): PlannedChange[] {
   if (!effects.some(({ kind }) => kind === "moved")) return [];
-  const created = new Set(pending.filter(({ action }) => action === "create").map(({ target }) => target.type));
-  return pending
-    .filter(({ action, target }) => action === "destroy" && !target.deposed && created.has(target.type))
-    .map(({ address }) => address);
+  const current = pending.filter(({ target }) => !target.deposed);
+  const typesOf = (wanted: PlanAction) =>
+    new Set(current.filter(({ action }) => action === wanted).map(({ target }) => target.type));
+  const [created, destroyed] = [typesOf("create"), typesOf("destroy")];
+  return current.filter(
+    ({ action, target: { type } }) =>
+      (action === "destroy" && created.has(type)) || (action === "create" && destroyed.has(type)),
+  );
 }
 
 /** Objects whose root or provider changes, by their new address. Without a refresh, one in the wrong account plans clean. */

@@ -105,7 +105,7 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
     results.map(({ state, baseline = [] }) => [state.store.id, baseline]),
   );
   const differences: Difference[] = [];
-  const allPending: PlannedChange[][] = [];
+  const pendingItems = new Map<PlannedChange, number>();
   const proofs = results.map(({ state: { store, label }, candidate, failure }): StateProof => {
     const blamed = (changes: readonly PlannedChange[] = []) => blame(store.id, changes, baselines, plan.effects);
     const { caused, intended, pending } = excuseDrift(
@@ -113,23 +113,26 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
       blamed(candidate?.quick.changes),
       drifted,
     );
-    allPending.push(pending);
     const items = (changes: PlannedChange[]) => plannedItems(store.id, changes, differences);
     const outputs = candidate ? outputItems(store.id, candidate.quick, differences) : [];
+    const listed = items(pending);
+    for (const [at, { item }] of listed.entries()) pendingItems.set(pending[at] as PlannedChange, item);
     return {
       state: store.id,
       label,
       failure,
       caused: items(caused),
       intended: items(intended),
-      pending: items(pending),
+      pending: listed,
       outputs,
     };
   });
-  const leftBehind = unfinishedMoves(allPending.flat(), plan.effects);
+  const unfinished = unfinishedMoves([...pendingItems.keys()], plan.effects);
+  const leftBehind = unfinished.filter(({ action }) => action === "destroy").map(({ address }) => address);
   return {
     passed: leftBehind.length === 0 && proofs.every(({ failure, caused }) => !failure && caused.length === 0),
     leftBehind,
+    unmoved: unfinished.flatMap((change) => pendingItems.get(change) ?? []),
     states: proofs,
     differences,
     isCopy,
