@@ -4,7 +4,7 @@ import { print, type Subcommand, vault } from "./subcommand.ts";
 export const migrate: Subcommand = {
   usage: "migrate FILE [--dry-run]",
   operands: [1, 1],
-  options: ["dry-run", "cli"],
+  options: ["dry-run", "cli", "plaintext"],
   run: ([file = ""], options) =>
-    runMigration(vault, file, { dryRun: options["dry-run"], cli: options.cli }, print).then(() => 0),
+    runMigration(vault, file, { ...options, dryRun: options["dry-run"] }, print).then(() => 0),
 };

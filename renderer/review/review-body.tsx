@@ -80,11 +80,15 @@ export function ReviewBody(props: Props) {
   const proof = status?.proof && plannedCount(status.proof) > 0 ? status.proof : undefined;
   const tabs = {
     changes: "Changes",
-    ...(proof && { plan: `Plan ${plannedCount(proof)}` }),
+    ...(proof && { plan: `Planned changes (${plannedCount(proof)})` }),
     ...(review.movedCode.length > 0 && { code: "Code to move" }),
   };
   const tab =
-    chosen && chosen in tabs ? chosen : proof?.states.some(({ caused }) => caused.length > 0) ? "plan" : "changes";
+    chosen && chosen in tabs
+      ? chosen
+      : proof?.leftBehind.length || proof?.states.some(({ caused }) => caused.length > 0)
+        ? "plan"
+        : "changes";
   const changes = <DiffBrowser label="Changes" listing={review.id} sections={sections} />;
   return (
     <>

@@ -14,6 +14,8 @@ export interface ExportedRoot {
   workspace: string;
   /** The CLI, after any wrapper. */
   command: string[];
+  /** For work on copies, where `command` runs only on the root itself, as Terragrunt does. */
+  plainCommand?: string[];
   env: Record<string, string>;
   varFiles: string[];
   /** Only for a named target, which needs an init of its own. */

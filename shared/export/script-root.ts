@@ -47,8 +47,9 @@ export function scriptRoot(root: ExportedRoot, name: string, asked: Asked, isCop
   const command = root.command.map((text, at) =>
     word(text, PLAIN_VARIABLE, "argument", isSecretName(/^--?([\w-]+)$/.exec(root.command[at - 1] ?? "")?.[1] ?? "")),
   );
-  const line = (folder: string, overrides: string[], leading: string[]): string =>
-    `(cd ${folder} && ${[...env, ...overrides, ...command, ...leading].join(" ")} "$@")`;
+  const line = (folder: string, overrides: string[], words: string[]): string =>
+    `(cd ${folder} && ${[...env, ...overrides, ...words].join(" ")} "$@")`;
+  const plain = root.plainCommand?.map(shellWord) ?? command;
 
   // Wrappers and version managers find their files from the root's folder.
   const folder = shellWord(`./${root.folder}`);
@@ -56,9 +57,11 @@ export function scriptRoot(root: ExportedRoot, name: string, asked: Asked, isCop
   const noBackend = ["TF_WORKSPACE=default", 'TF_DATA_DIR="$work/.terraform"'];
   if ("TF_ENCRYPTION" in root.env) noBackend.push("TF_ENCRYPTION=");
   return {
-    real: line(folder, [`TF_WORKSPACE=${shellWord(root.workspace)}`, ...ownData], []),
+    real: line(folder, [`TF_WORKSPACE=${shellWord(root.workspace)}`, ...ownData], command),
     onCopies:
-      root.cli?.hasChdir === false ? line('"$work"', noBackend, []) : line(folder, noBackend, ['-chdir="$work"']),
+      root.cli?.hasChdir === false
+        ? line('"$work"', noBackend, plain)
+        : line(folder, noBackend, [...plain, '-chdir="$work"']),
     initArguments: root.backendConfig?.map(
       (setting) => `-backend-config=${word(setting, PLAIN_BACKEND_SETTING, "backend")}`,
     ),

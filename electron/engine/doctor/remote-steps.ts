@@ -1,4 +1,4 @@
-import { shellWord } from "../../../shared/export/input.ts";
+import { shellWord } from "../../../shared/quoting.ts";
 import { locationOf, s3KeyOf } from "../project/location.ts";
 import type { Root } from "../project/root.ts";
 

@@ -10,10 +10,12 @@ import type { ExportedState } from "../../../shared/export/input.ts";
 import { exportScript } from "../../../shared/export/script.ts";
 import { exportTfmigrate } from "../../../shared/export/tfmigrate.ts";
 import { fail } from "../../../shared/failure.ts";
+import { expectAccepted, wordExposure } from "../apply/exposure.ts";
 import { listFolder, realPath } from "../files.ts";
 import { migrationChanges } from "../migrate/changes.ts";
 import { type MigrationEnd, readMigration } from "../migrate/read-migration.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
+import { awaitsTerragrunt } from "../project/root.ts";
 import { exportedRoot } from "../session/exported-root.ts";
 import { listRemoteWorkspaces, openProject } from "../session/projects.ts";
 import { findEntry } from "../session/roots.ts";
@@ -39,7 +41,11 @@ async function exportCode(session: Session, format: ExportFormat): Promise<Expor
   const usual = states.map((state) => slotOf(session, state).site?.root.uses).find(Boolean);
   const exported = new Map<StateId, ExportedState>();
   for (const state of states) {
-    const { label, site } = slotOf(session, state);
+    const { label, site, reading } = slotOf(session, state);
+    if (format === "script" && reading?.encrypted)
+      expectAccepted([wordExposure(label, "the copy of it that the script makes")], (text) =>
+        session.acceptedExposures.has(text),
+      );
     exported.set(state, {
       label,
       base: baseIn(session)(state),
@@ -70,6 +76,7 @@ export async function openMigration(session: Session, file: string): Promise<Sta
       [...session.projects.values()].some(({ roots }) => roots.some(({ setup }) => setup.key === path));
     for (const project of [folder, path]) if (!isOpen()) await openProject(session, project);
     const { project, entry } = findEntry(session, path);
+    if (entry.root && awaitsTerragrunt(entry.root)) await session.prepareUnit(project, entry);
     if (workspace !== "default") await listRemoteWorkspaces(session, project, entry);
     const state = entry.states.find((id) => slotOf(session, id).name === workspace);
     return freshState(

@@ -6,8 +6,9 @@ import type { Plan } from "../../../shared/changes/plan.ts";
 import { replayChanges } from "../../../shared/changes/replay.ts";
 import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import { applyPlan } from "../apply/apply.ts";
+import { expectAccepted, exposuresIn } from "../apply/exposure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
-import { effectLines, type OpenState, type Proposal, planProposal, stateIn } from "../apply/proposal.ts";
+import { effectLines, type OpenState, type Proposal, planProposal, stateIn, storeNotices } from "../apply/proposal.ts";
 import { proposeRecovery } from "../apply/recovery.ts";
 import { readSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
@@ -37,6 +38,7 @@ async function rollBack(vault: Vault, proposal: Proposal, cause: unknown): Promi
 
 interface Options {
   dryRun?: boolean;
+  plaintext?: boolean;
   cli?: CliKind;
 }
 
@@ -49,7 +51,7 @@ interface Prepared {
 }
 
 /** Writes nothing. A failure that belongs to a root has that root's folder as its `state`. */
-async function prepare(vault: Vault, migration: Migration, { cli }: Options): Promise<Prepared> {
+async function prepare(vault: Vault, migration: Migration, { cli, plaintext }: Options): Promise<Prepared> {
   const inRoot =
     ({ dir }: MigrationEnd) =>
     (error: unknown): never => {
@@ -68,6 +70,7 @@ async function prepare(vault: Vault, migration: Migration, { cli }: Options): Pr
     inRoot(migration.from),
   );
   proposal.changes = changes;
+  expectAccepted(exposuresIn(proposal), () => plaintext);
   const plan = await planProposal(proposal, (await readSettings(vault.home)).readOnly);
   if (plan.faults[0]) fail("refused", `${stateIn(proposal, plan.faults[0].state).label}: ${plan.faults[0].message}`);
 
@@ -79,7 +82,12 @@ async function prepare(vault: Vault, migration: Migration, { cli }: Options): Pr
     const message = `${label} could not be planned. ${failure.message}`;
     throw new FailureError({ ...failure, code, message, state: endOf(state).dir });
   }
-  return { proposal, plan, proofs, lines: [...effectLines(proposal, plan), ...plan.notices, ...remarks] };
+  return {
+    proposal,
+    plan,
+    proofs,
+    lines: [...effectLines(proposal, plan), ...storeNotices(proposal, plan), ...plan.notices, ...remarks],
+  };
 }
 
 /** Folders are relative to the current one, as they are for tfmigrate. */

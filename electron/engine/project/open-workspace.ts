@@ -7,6 +7,7 @@ import { listFolder, realPath } from "../files.ts";
 import { readAndKeep } from "../history/keep.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
 import { isConfigurationFile } from "./blocks.ts";
+import type { Root } from "./root.ts";
 import { setupsOf } from "./setup.ts";
 import type { Site } from "./site.ts";
 import { storeAt } from "./store-at.ts";
@@ -19,7 +20,7 @@ export interface Locator {
 }
 
 /** Naming a root is consent to run its CLI, as running terraform there would be. */
-export async function openWorkspace(vault: Vault, given: string, { workspace, cli }: Locator): Promise<OpenState> {
+export async function namedRoot(home: string, given: string, cli: CliKind | undefined): Promise<Root> {
   const path = await realPath(given);
   if (
     !(await listFolder(path)).some(
@@ -28,8 +29,12 @@ export async function openWorkspace(vault: Vault, given: string, { workspace, cl
   ) {
     fail("not-found", `${given} is not a root: it has no .tf files and no state.`);
   }
-  const settings = (await readSettings(vault.home)).roots[path];
-  const root = await readPreparedRoot(setupsOf(vault.home, path, { ...settings, cli: cli ?? settings?.cli })[0]);
+  const settings = (await readSettings(home)).roots[path];
+  return readPreparedRoot(setupsOf(home, path, { ...settings, cli: cli ?? settings?.cli })[0]);
+}
+
+export async function openWorkspace(vault: Vault, given: string, { workspace, cli }: Locator): Promise<OpenState> {
+  const root = await namedRoot(vault.home, given, cli);
   const site: Site = {
     root,
     workspace: workspace ?? (hasWorkspaces(root) ? root.selected : (evidentWorkspaces(root)[0] ?? "")),
@@ -40,5 +45,12 @@ export async function openWorkspace(vault: Vault, given: string, { workspace, cl
   const known = evidentWorkspaces(root).includes(name) ? [name] : await listWorkspaces(root, site.cli);
   if (!known.includes(name)) fail("not-found", `${given} has no workspace named ${name}. It has ${known.join(", ")}.`);
   const store = await storeAt(site);
-  return { label: `${given} / ${name}`, project: path, store, site, reading: await readAndKeep(vault, store) };
+  const reading = await readAndKeep(vault, store);
+  return {
+    label: `${given} / ${name}`,
+    project: root.path,
+    store,
+    reading,
+    site: { ...site, isEncrypted: () => reading.encrypted },
+  };
 }

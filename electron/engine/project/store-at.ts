@@ -81,7 +81,7 @@ async function localStore(
     id: plain.id,
     location: file,
     whenDamaged: undefined,
-    service: async () => ({ stored: async () => ({ bytes: await readBytes(file) }) }),
+    service: async () => ({ stored: async () => ({ bytes: await readBytes(file) }), peek: plain.lock?.holder }),
     backUp: (stored) => writeBackup(file, stored),
     remove: () => removeWorkspace(workspaceFolder ?? fail("refused", "The default workspace cannot be deleted."), file),
   });

@@ -3,12 +3,12 @@ import { putChange } from "../../../shared/changes/put-change.ts";
 import { FailureError, fail } from "../../../shared/failure.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
 import { copiesIn } from "../../../shared/secrets/copies.ts";
+import { maskedFailure } from "../../../shared/secrets/log.ts";
 import { formatInstance, parseAddress } from "../../../shared/state/address.ts";
 import type { StateObject } from "../../../shared/state/content.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { type MirrorOptions, withMirror } from "./mirror.ts";
-import { maskedFailure } from "./prove.ts";
 
 /** Imports into a mirror holding `document`, and returns the change that would do the same for real. */
 export async function importObject(

@@ -2,8 +2,8 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { hclString } from "../../../shared/export/input.ts";
 import { fail } from "../../../shared/failure.ts";
+import { hclString } from "../../../shared/quoting.ts";
 import { inWorkFolder } from "../data/work-folder.ts";
 import { isInside, listFolder } from "../files.ts";
 import { installedModules } from "../project/code.ts";

@@ -16,8 +16,6 @@ import { driftedEarlier, type Suspect } from "./earlier-drift.ts";
 import { type Mirror, type MirrorOptions, withMirror } from "./mirror.ts";
 import { planRefreshing } from "./refresh.ts";
 
-export { maskedFailure };
-
 /** What is planned for a rehomed object once it is refreshed. */
 interface Revealed extends Suspect {
   change: PlannedChange;

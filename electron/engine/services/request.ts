@@ -30,7 +30,12 @@ export async function trustedAuthorities({ SSL_CERT_FILE }: NodeJS.ProcessEnv): 
 export async function httpClient(env: NodeJS.ProcessEnv, given: ConnectionOptions = {}): Promise<Http> {
   const tls = { ...given, ca: given.ca ?? (await trustedAuthorities(env)) } as { ca?: string[] };
   const [httpProxy = "", httpsProxy = ""] = [env.HTTP_PROXY ?? env.http_proxy, env.HTTPS_PROXY ?? env.https_proxy];
-  const options = { connect: tls, headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS, maxResponseSize: MAX_STATE_BYTES };
+  const options = {
+    connect: tls,
+    headersTimeout: PATIENCE_MS,
+    bodyTimeout: PATIENCE_MS,
+    maxResponseSize: MAX_STATE_BYTES,
+  };
   const noProxy = `localhost,127.0.0.1,${env.NO_PROXY ?? env.no_proxy ?? ""}`;
   const dispatcher =
     httpProxy || httpsProxy

@@ -24,8 +24,21 @@ export async function exportedRoot(
   return {
     folder: relative(project, root.path).replaceAll(sep, "/") || ".",
     workspace,
-    command: splitCommand(root.settings.command || environmentOf(root).TFMIGRATE_EXEC_PATH || kind),
-    env: Object.fromEntries(Object.entries(root.env).filter(isWanted)),
+    command: root.isUnit
+      ? [
+          ...splitCommand(root.settings.command || "terragrunt"),
+          "run",
+          `--tf-path=${kind}`,
+          "--tf-forward-stdout",
+          "--",
+        ]
+      : splitCommand(root.settings.command || environmentOf(root).TFMIGRATE_EXEC_PATH || kind),
+    plainCommand: root.isUnit ? [kind] : undefined,
+    env: Object.fromEntries(
+      Object.entries(root.env)
+        .filter(isWanted)
+        .filter(([name]) => !root.unit?.env[name]),
+    ),
     varFiles: root.varFiles,
     backendConfig: root.target ? root.backendConfig : undefined,
     cli: version && { ...version, hasChdir: supports(version, "-chdir") },
