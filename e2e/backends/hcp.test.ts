@@ -5,7 +5,7 @@ import { CLIS, dataResources, initAndApply, runCli } from "../support/clis.ts";
 import { startEngine, startTrusted } from "../support/engine.ts";
 import { read, scratch, writeFiles } from "../support/scratch.ts";
 import { at, stateText } from "../support/states.ts";
-import { HCP_TOKEN, startHcp } from "./support/hcp.ts";
+import { HCP_TOKEN, type Hcp, startHcp } from "./support/hcp.ts";
 import { hcpBlock } from "./support/places.ts";
 import { eventually, rootView, runReaching } from "./support/rooted.ts";
 
@@ -13,7 +13,7 @@ const BUILT_IN = { resourceProvider: 'provider["terraform.io/builtin/terraform"]
 const stateAt = (serial) =>
   stateText({ "terraform_data.a": { ...BUILT_IN, attributes: { id: `a${serial}` } } }, { serial });
 
-let hcp;
+let hcp: Hcp;
 beforeEach(async () => {
   hcp = await startHcp();
 });
@@ -171,16 +171,15 @@ test.each([
 });
 
 test.each([
-  [{ minimum: "9.0.0", maximum: "9.9.0" }, "Upgrade the CLI to >= 9.0.0:"],
-  [{ minimum: "0.12.0", maximum: "1.2.0" }, "Downgrade the CLI to <= 1.2.0:"],
+  [{ minimum: "9.0.0", maximum: "9.9.0" }, "Upgrade the CLI to 9.0.0 or newer"],
+  [{ minimum: "1.0.0", maximum: "9.0.0", excluding: ["1.15.5", "1.15.6"] }, "Upgrade the CLI to newer than 1.15.6"],
+  [{ minimum: "0.12.0", maximum: "1.2.0" }, "Downgrade the CLI to 1.2.0 or older"],
 ])("a host that wants %j says: %s", async (constraints, advice) => {
-  hcp.add("one");
+  hcp.store(hcp.add("one"), stateAt(1));
   hcp.constraints = constraints;
-  const { api, root } = await open(hcpBlock("remote", hcp, { name: "one" }));
-  await expect(api.initRoot({ root: root.key })).rejects.toMatchObject({
-    code: "version-mismatch",
-    message: expect.stringContaining(advice),
-  });
+  const { api, state } = await initialised(hcpBlock("remote", hcp, { name: "one" }), "default");
+  await api.stageForget({ state, targets: [at("terraform_data.a")] });
+  expect((await api.review({ kind: "staged" })).faults).toEqual([expect.stringContaining(advice)]);
 });
 
 describe.each(["remote", "cloud"].flatMap((type) => CLIS.map((cli) => [type, cli])))(

@@ -30,7 +30,7 @@ async function bucketRoot(versions, { settings = {}, files = {}, rootSettings = 
   return { folder, engine, api: engine.api, stored, state: await engine.id("app / default") };
 }
 
-const atSerial = (serial) => stateText({ "t.a": "a", [`t.n${serial}`]: "n" }, { serial });
+const atSerial = (serial) => stateText({ "t.a": "a", [`t.n${serial}`]: `n${serial}` }, { serial });
 
 test("a bucket's versions are paged into the history, once each, and can be restored", async () => {
   const { engine, api, state, stored } = await bucketRoot(Array.from({ length: 35 }, (_, at) => atSerial(at + 1)));
@@ -51,7 +51,7 @@ test("a bucket's versions are paged into the history, once each, and can be rest
 
 test("a version that only the bucket has serves as the ancestor of a merge", async () => {
   const versions = [1, 2, 3, 4].map(atSerial);
-  const forked = stateText({ "t.a": "a", "t.n2": "n", "t.mine": "m" }, { serial: 3 });
+  const forked = stateText({ "t.a": "a", "t.n2": "n2", "t.mine": "m" }, { serial: 3 });
   const { folder, api, state } = await bucketRoot(versions, { files: { "app/errored.tfstate": forked } });
   const { ancestor } = await api.compare({ state, local: { kind: "file", path: join(folder, "app/errored.tfstate") } });
   expect(ancestor).toEqual({ name: "serial 2, from the backend's versions", proven: false });

@@ -27,7 +27,7 @@ export interface Hcp {
   requests: { method: string; url: URL; token?: string }[];
   /** This many of the next requests are told to slow down. */
   throttled: number;
-  constraints?: { minimum: string; maximum: string };
+  constraints?: { minimum: string; maximum: string; excluding?: string[] };
   /** What a run does. Its plan is given as `show -json` prints it, unless the token may not read that. */
   outcome: { log: string; json?: string; state: string; isSlow?: boolean };
   add(name: string, settings?: Partial<HcpWorkspace>): HcpWorkspace;
@@ -149,7 +149,7 @@ function routesOf(hcp: Hcp): Route[] {
         const found = workspaces.filter(
           ({ name, tags, project }) =>
             name.includes(query.get("search[name]") ?? "") &&
-            wanted.every((tag) => tags.includes(tag)) &&
+            wanted.every((tag) => tags.some((own) => own === tag || own.startsWith(`${tag}=`))) &&
             (query.get("filter[project][id]") ?? project) === project,
         );
         return page(found.map(workspaceData), query);

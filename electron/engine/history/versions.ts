@@ -20,8 +20,9 @@ export function bytesOfVersion(vault: Vault, version: PastVersion, store: Store 
 
 /** `store` is the state that it is a version of. */
 export async function readVersion(vault: Vault, version: PastVersion, store?: Store): Promise<Reading> {
-  const stamp = version.kind === "file" ? await fileStamp(version.path) : `${store?.id} ${version.id}`;
-  if (version.kind === "file" && !stamp) fail("not-found", `${version.path} does not exist.`);
+  const name = version.kind === "file" ? await fileStamp(version.path) : version.id;
+  if (version.kind === "file" && !name) fail("not-found", `${version.path} does not exist.`);
+  const stamp = `${store?.id} ${name}`;
   const reading =
     recent.get(stamp) ??
     (version.kind === "file"

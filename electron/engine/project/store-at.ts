@@ -6,7 +6,7 @@ import { stepsForDamagedRemote } from "../doctor/remote-steps.ts";
 import { decryptInMirror } from "../proof/decrypt.ts";
 import { hostOf, serviceOf } from "../services/connect.ts";
 import { isHcp } from "../services/hcp/settings.ts";
-import { versionFault } from "../services/hcp/version-fault.ts";
+import { hostFault, versionFault } from "../services/hcp/version-fault.ts";
 import { deleteHcpWorkspace, readWorkspace } from "../services/hcp/workspaces.ts";
 import type { Backend } from "../stores/backend.ts";
 import { cliBackendStore } from "../stores/cli-backend.ts";
@@ -53,8 +53,14 @@ function backendAt({ root, workspace, cli: findCli }: Site): Backend {
     ...(isHcp(root.backend) && {
       expectExists: async () => void (await readWorkspace(await host(), workspace)),
       remove: async () => deleteHcpWorkspace(await host(), workspace),
-      fault: async () =>
-        versionFault((await readWorkspace(await host(), workspace)).data, await versionOf(await cli(), root.path)),
+      async fault() {
+        const [connected, version] = [await host(), await versionOf(await cli(), root.path)];
+        const constraints = version.kind === "terraform" ? await connected.api.constraints() : undefined;
+        return (
+          hostFault(constraints ?? {}, version) ??
+          versionFault((await readWorkspace(connected, workspace)).data, version)
+        );
+      },
     }),
   };
 }

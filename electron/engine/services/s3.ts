@@ -47,13 +47,15 @@ export async function s3Service(access: Access): Promise<Service> {
           Bucket,
           Prefix: key,
           MaxKeys: VERSIONS_PER_PAGE,
-          ...(cursor && { KeyMarker: key, VersionIdMarker: cursor }),
+          ...JSON.parse(cursor ?? "{}"),
         }),
       );
       // The prefix also matches every past lock file. Those sort after the state itself.
       const own = (page.Versions ?? []).filter(
         ({ Key, VersionId, IsLatest }) => Key === key && !(IsLatest && VersionId === UNVERSIONED),
       );
+      const hasMore =
+        page.IsTruncated && [...(page.Versions ?? []), ...(page.DeleteMarkers ?? [])].every(({ Key }) => Key === key);
       return {
         versions: own.map(({ VersionId = "", LastModified }) => ({
           id: VersionId,
@@ -61,7 +63,9 @@ export async function s3Service(access: Access): Promise<Service> {
           title: "Stored in the bucket",
           source: "S3 version",
         })),
-        next: page.IsTruncated && page.NextKeyMarker === key ? page.NextVersionIdMarker : undefined,
+        next: hasMore
+          ? JSON.stringify({ KeyMarker: page.NextKeyMarker, VersionIdMarker: page.NextVersionIdMarker })
+          : undefined,
       };
     },
 

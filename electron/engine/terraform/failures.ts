@@ -54,15 +54,6 @@ function lockHolder(text: string, startedAt: number): LockHolder {
   return { id, who: field("Who"), operation: field("Operation"), created };
 }
 
-/** A host names the version that it would work with. */
-function versionAdvice(text: string): string | undefined {
-  const [, direction, wanted] = /Please (up|down)grade \w+ to ([<>=]+ [\w.-]*\w)/.exec(text) ?? [];
-  return (
-    wanted &&
-    `${direction === "up" ? "Upgrade" : "Downgrade"} the CLI to ${wanted}: the host does not support this version.`
-  );
-}
-
 /** From the first error on, without the credentials that an address in it may carry. */
 function quote(text: string): string {
   const fromError = text.slice(Math.max(0, text.search(/^(Error|Failed)/m)));
@@ -86,8 +77,6 @@ export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: 
   if (/cannot (import state|overwrite existing state)/i.test(text)) {
     return { code: "changed", message: "Someone else wrote the state just now." };
   }
-  const advice = versionAdvice(text.replace(/\s+/g, " "));
-  if (advice) return { code: "version-mismatch", message: `${advice}\n${quote(text)}` };
   const command =
     args[0] === "state" || args[0] === "workspace"
       ? args.slice(0, 2).join(" ")

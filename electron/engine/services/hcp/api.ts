@@ -21,6 +21,14 @@ export interface HcpApi {
   /** `subject` names what a 404 did not find. */
   call<T = { data: Resource; included?: Resource[] }>(path: string, subject: string, asking?: Call): Promise<T>;
   download(address: string, subject: string, signal?: AbortSignal): Promise<Buffer>;
+  /** The Terraform versions that the host supports, where it says. */
+  constraints(): Promise<Constraints | undefined>;
+}
+
+export interface Constraints {
+  minimum?: string;
+  maximum?: string;
+  excluding?: string[];
 }
 
 interface Call extends Omit<Asking, "body"> {
@@ -81,7 +89,17 @@ export async function connectHcp(access: Access, hostname: string): Promise<HcpA
     discovery.url,
   );
 
+  async function constraints(): Promise<Constraints | undefined> {
+    const url =
+      services["versions.v1"] && new URL(`${services["versions.v1"]}tfe.v2.1?product=terraform`, discovery.url);
+    // On another host this is HashiCorp's checkpoint service, which users may have opted out of.
+    if (!url || (url.origin !== home.origin && access.env.CHECKPOINT_DISABLE)) return undefined;
+    return JSON.parse(bodyOf(await ask(url, { signal: AbortSignal.timeout(5000) }), "its constraints").toString());
+  }
+
   return {
+    // As for Terraform, they are advice that may be missing.
+    constraints: () => constraints().catch(() => undefined),
     async call(path, subject, { query = {}, data, ...asking } = {}) {
       const url = new URL(path, base);
       for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, value);

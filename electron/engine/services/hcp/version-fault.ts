@@ -1,7 +1,7 @@
-// A workspace that runs remotely takes state only from a CLI whose version it could read back.
+// Whether the host, or a workspace that runs remotely, would take a state from this version of the CLI.
 import semver from "semver";
 import type { CliVersion } from "../../terraform/version.ts";
-import type { Resource } from "./api.ts";
+import type { Constraints, Resource } from "./api.ts";
 
 export const runsRemotely = ({ attributes }: Resource): boolean =>
   attributes["execution-mode"] ? attributes["execution-mode"] !== "local" : Boolean(attributes.operations);
@@ -25,4 +25,14 @@ export function versionFault(workspace: Resource, local: CliVersion): string | u
   if (!range || semver.satisfies(local.number, range)) return undefined;
   const direction = semver.gtr(local.number, range) ? "Downgrade" : "Upgrade";
   return `${direction} the CLI to ${required}: the workspace is set to that version, and this root uses ${local.name}.`;
+}
+
+export function hostFault({ minimum, maximum, excluding = [] }: Constraints, local: CliVersion): string | undefined {
+  if (!minimum || !maximum || !semver.valid(minimum) || !semver.valid(maximum)) return undefined;
+  const advice = semver.lt(local.number, minimum)
+    ? `Upgrade the CLI to ${minimum} or newer`
+    : semver.gt(local.number, maximum)
+      ? `Downgrade the CLI to ${maximum} or older`
+      : excluding.includes(local.number) && `Upgrade the CLI to newer than ${semver.rsort([...excluding])[0]}`;
+  return advice ? `${advice}: the host does not support ${local.name}.` : undefined;
 }

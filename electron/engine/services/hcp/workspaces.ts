@@ -64,7 +64,8 @@ export async function listHcpWorkspaces(host: Host): Promise<string[]> {
   ]);
   const found = await everyPage(host, "workspaces", {
     "search[name]": prefix || undefined,
-    "search[tags]": Array.isArray(tags) ? tags.join(",") : undefined,
+    // An older host ignores the filter on values, and would list every workspace.
+    "search[tags]": tags && (Array.isArray(tags) ? tags : Object.keys(tags)).join(","),
     "filter[project][id]": await projectId(host),
     ...Object.fromEntries(pairs),
   });
