@@ -33,7 +33,10 @@ export function OpenClusterDialog() {
       disabled={!context || !namespace}
       onSubmit={open}
     >
-      <p className="dim">Gardener's terraformer keeps each state in a ConfigMap whose name ends in {STATE_SUFFIX}.</p>
+      <p className="dim">
+        Lists the namespace's <span className="mono">*{STATE_SUFFIX}</span> ConfigMaps, where Gardener's terraformer
+        keeps its states.
+      </p>
       {failure && <p className="bad prose">{failure.message}</p>}
       {kubeconfig && !context && <p className="bad">Your kubeconfig has no contexts.</p>}
       <SelectField

@@ -1,6 +1,7 @@
 // Every place where a root can keep its state, each as a block that points at somewhere new.
 import { randomBytes } from "node:crypto";
 import { startHttpBackend } from "../../support/http-backend.ts";
+import { startGcs } from "./gcs.ts";
 import { HCP_TOKEN, type Hcp, startHcp } from "./hcp.ts";
 import { BUCKET, runningServers } from "./servers.ts";
 
@@ -70,6 +71,19 @@ async function onHcp(type: "remote" | "cloud", name: string, workspaces: object)
   return { block: hcpBlock(type, hcp, workspaces), workspace: "main", close: hcp.close };
 }
 
+async function onGcs(): Promise<Place> {
+  const { host, close } = await startGcs();
+  // Without these, the client would look for Google's own hosts.
+  Object.assign(process.env, { STORAGE_EMULATOR_HOST: host, GCE_METADATA_HOST: host });
+  const settings = {
+    bucket: "b",
+    prefix: "app",
+    access_token: "none",
+    storage_custom_endpoint: `http://${host}/storage/v1/`,
+  };
+  return { ...inBackend("gcs", settings), close };
+}
+
 export const PLACES = {
   local: () => ({ block: "", workspace: "default" }),
   encrypted: () => ({ block: encryptionBlock(), workspace: "default" }),
@@ -83,6 +97,7 @@ export const PLACES = {
       path: `${freshName()}/app`,
     }),
   kubernetes: () => inBackend("kubernetes", { secret_suffix: freshName(), config_path: runningServers().kubeconfig }),
+  gcs: onGcs,
   remote: () => onHcp("remote", "app-main", { prefix: "app-" }),
   cloud: () => onHcp("cloud", "main", { tags: ["app"] }),
 } satisfies Record<string, () => Place | Promise<Place>>;

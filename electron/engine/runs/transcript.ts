@@ -6,6 +6,11 @@ import type { Run } from "./run.ts";
 const KEPT_LINES = 5000;
 const PLAN_TEXT =
   /^(Terraform|OpenTofu) (used the|will perform|detected the|planned the)|^(Changes to Outputs|Outputs):|^An execution plan/;
+/** Cost estimates, policy checks and run tasks follow under a rule. */
+const AFTER_REMOTE_PLAN = /^[-─]{20,}$/;
+/** The window asks instead. */
+const PROMPT =
+  /^Do you (really )?want to (perform|destroy)|^ {2}\w+ will (perform the actions|destroy all)|Only 'yes' will be accepted|^ {2}Enter a value: *$/;
 const STEP_DONE = /: (Creation|Modifications|Destruction|Import) complete/;
 
 export interface Transcript {
@@ -17,22 +22,24 @@ export interface Transcript {
 /** A plan's own text can hold copies of secrets that only the saved plan marks, and the list replaces it anyway. */
 export function transcriptOf(run: Run, changed: () => void): Transcript {
   const mask = logMasker(copiesInAny(run.documents));
-  let [isInPlanText, withheld] = [false, [] as string[]];
-  function show(line: string): void {
-    if (run.lines.push(mask(line)) > KEPT_LINES * 2) run.lines.splice(0, KEPT_LINES);
-    if (run.progress && STEP_DONE.test(line)) run.progress.done++;
-    changed();
-  }
+  let isInPlanText = false;
+  /** Every line, for as long as the plan's text may yet have to be shown in its place. */
+  let whole: string[] | undefined = run.remote && [];
   return {
     add(line) {
       if (PLAN_TEXT.test(line)) isInPlanText = true;
-      else if (/^(Error|Warning):|^Do you (really )?want to/.test(line)) isInPlanText = false;
-      if (!isInPlanText || line.startsWith("Plan:")) show(line);
-      else if (run.remote) withheld.push(line);
+      else if (/^(Error|Warning):/.test(line) || (run.remote && AFTER_REMOTE_PLAN.test(line))) isInPlanText = false;
+      if (PROMPT.test(line)) return;
+      const masked = mask(line);
+      whole?.push(masked);
+      if (isInPlanText && !line.startsWith("Plan:")) return;
+      if (run.lines.push(masked) > KEPT_LINES * 2) run.lines.splice(0, KEPT_LINES);
+      if (run.progress && STEP_DONE.test(line)) run.progress.done++;
+      changed();
     },
     endPlanText(showIt) {
-      for (const line of showIt ? withheld : []) show(line);
-      [isInPlanText, withheld] = [false, []];
+      if (showIt && whole) run.lines = whole;
+      [isInPlanText, whole] = [false, undefined];
     },
   };
 }
