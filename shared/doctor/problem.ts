@@ -18,6 +18,8 @@ export type Repair = {
   | { kind: "edit-text" | "unlock" }
 );
 
+export type Staging = Extract<Repair, { kind: "stage" }>;
+
 export interface Problem {
   /** A heading of docs/repair.md. */
   kind: string;
@@ -36,6 +38,8 @@ export interface Problem {
 export interface Backup {
   name: string;
   document: StateDocument;
+  /** It is `FILE.backup`, which a run writes, and not one from a state command or the history. */
+  isOfARun: boolean;
 }
 
 export interface Surroundings {
@@ -47,7 +51,7 @@ export interface Surroundings {
   backups: readonly Backup[];
 }
 
-export const staging = (label: string, actions: () => Action[], automatic = false): Repair => ({
+export const staging = (label: string, actions: () => Action[], automatic = false): Staging => ({
   kind: "stage",
   label,
   actions,

@@ -1,10 +1,11 @@
 import type { ProblemView } from "../../../shared/api/problems.ts";
 import { problemsInOutput } from "../../../shared/doctor/checks/schema.ts";
+import { utf8OfDamaged } from "../../../shared/doctor/damage/encoding.ts";
 import { changesFor } from "../../../shared/doctor/examine.ts";
 import { fail } from "../../../shared/failure.ts";
 import { decode, encode } from "../../../shared/json/text.ts";
 import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
-import { readState, utf8Of } from "../../../shared/state/read.ts";
+import { readState } from "../../../shared/state/read.ts";
 import { surroundingsOf } from "../doctor/examine-state.ts";
 import { removeStaleLock } from "../doctor/fix.ts";
 import { examinationOf, examineSoon, isExamined, problemsOf } from "../session/problems.ts";
@@ -52,7 +53,9 @@ export const problemHandlers = {
   /** Named by its words, so that it cannot be mistaken for another once the list has changed. */
   async repair(session, { state, title, label }) {
     const slot = slotOf(session, state);
-    const problem = (await currentProblems(session, slot)).find((each) => each.title === title);
+    const problem = (await currentProblems(session, slot)).find(
+      (each) => each.title === title && each.repairs.some((offered) => offered.label === label),
+    );
     const repair =
       problem?.repairs.find((each) => each.label === label) ?? fail("changed", "That problem is no longer as it was.");
     if (repair.kind === "unlock") {
@@ -77,9 +80,9 @@ export const problemHandlers = {
     const { bytes, recovery, document } = (await loadedState(session, state)).reading;
     if (!recovery || !document.damage) fail("refused", "Only a damaged file is edited as text.");
     if (bytes.length > LARGEST_TEXT) fail("refused", `The file is too large to edit here. ${recovery.cause}`);
-    const isOuter = recovery.layers.length === 1 || !recovery.broken;
+    const isOuter = !recovery.layers.includes("chunk-framing");
     return {
-      text: decode(utf8Of(bytes)),
+      text: decode(utf8OfDamaged(bytes)),
       line: isOuter ? Number(/line (\d+)/.exec(recovery.cause)?.[1] ?? 1) : 1,
       basis: document.damage,
     };

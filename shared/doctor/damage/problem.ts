@@ -6,7 +6,7 @@ import { resolveMerge } from "../../reconcile/resolve.ts";
 import { addressOfObject, targetOf } from "../../reconcile/tracks.ts";
 import { areUnrelated, lostByOverwriting } from "../../reconcile/verdict.ts";
 import { isOnlyInState } from "../../view/code.ts";
-import { type Problem, type Repair, type Surroundings, staging } from "../problem.ts";
+import { type Problem, type Repair, type Staging, type Surroundings, staging } from "../problem.ts";
 import { isVouchedFor } from "../vouch.ts";
 import type { Layer, Recovery } from "./recover.ts";
 import { type Found, objectsOf, salvageRepair } from "./salvage-repair.ts";
@@ -30,25 +30,50 @@ const LAYERS: Record<Layer, [title: string, explanation: string]> = {
     "Taking one side, or deleting only the markers, would lose objects.",
   ],
   "repeated-keys": [
-    "Two versions are mixed in the file",
+    "The file mixes two versions",
     "Keys repeat, as after accepting both sides of a conflict. Where Terraform can read that, it silently keeps only the last.",
   ],
   "two-documents": ["The file holds two states", "One was appended to the other."],
   "cut-off": ["The file is cut off", "Every complete instance before the break is kept."],
+  hole: [
+    "Part of the file is overwritten with NUL bytes",
+    "That follows a crash or a disk fault. The tree shows what comes before them, and the repair keeps the complete instances after them too.",
+  ],
   syntax: ["The file has a syntax error", "The tree shows only what comes before it."],
+  encoding: ["The file is not saved as plain UTF-8", "It has a byte order mark or is UTF-16, which Terraform refuses."],
   "show-json": [
     "This is the output of show -json",
     "A real copy is better, if you have one. A rebuilt state gets a new lineage, and lacks private data and provider aliases.",
   ],
 };
 
+/** What names a problem before any mere wrapping does. */
+const GRAVEST_FIRST: Layer[] = [
+  "conflict-markers",
+  "repeated-keys",
+  "two-documents",
+  "cut-off",
+  "hole",
+  "syntax",
+  "show-json",
+];
+
+const ALSO: Partial<Record<Layer, string>> = { "cut-off": ", and is cut off", syntax: ", and other damage" };
+
+const PLAIN_REPAIRS: Partial<Record<Layer, string>> = {
+  "show-json": "Rebuild a state from it",
+  "trailing-comma": "Remove the comma",
+  encoding: "Save it as plain UTF-8",
+};
+
+/** `start` is the repair of the first version, to which the second is then added. */
 function mergeRepairs(
   state: StateId,
   { document, other, layers }: Required<Pick<Recovery, "other">> & Recovery,
   { code }: Surroundings,
+  start: Staging,
 ): Repair[] {
-  const mend: Action = { kind: "mend", serial: Math.max(document.serial, other.document.serial) };
-  if (sameContent(document, other.document)) return [staging("Keep one of them", () => [mend], true)];
+  if (sameContent(document, other.document)) return [start];
   const entries = mergeEntries(other.document, document, other.base && { content: other.base, proven: true });
   const isNewer = layers.includes("two-documents") && other.document.serial > document.serial;
   // Of two whole states, one is simply later: a union would revive what it removed.
@@ -66,7 +91,24 @@ function mergeRepairs(
       before ? after || isVouchedFor(code, before, other.document) : after && isVouchedFor(code, after, document),
     );
   const isClean = undecided.size === 0 && isCertain && isUnionSafe && !areUnrelated(document, other.document);
-  return isClean ? [staging("Merge both versions", () => [mend, ...changes()], true), byHand] : [byHand];
+  const label = `Merge both versions${start.label.replace(/^[^,]*/, "")}`;
+  return isClean ? [staging(label, () => [...start.actions(), ...changes()], start.automatic), byHand] : [byHand];
+}
+
+function twoVersions(
+  state: StateId,
+  recovery: Required<Pick<Recovery, "other">> & Recovery,
+  surroundings: Surroundings,
+): Found {
+  const { document, other, broken } = recovery;
+  const mend: Action = { kind: "mend", serial: Math.max(document.serial, other.document.serial) };
+  const salvaged = broken && salvageRepair(state, { ...recovery, broken }, surroundings);
+  const start = salvaged?.repairs[0] ?? staging("Keep one of them", () => [mend], true);
+  const lostBySecond = `Anything that only ${other.name} had past the break cannot be recovered. Import it again.`;
+  return {
+    repairs: mergeRepairs(state, recovery, surroundings, start),
+    unrecoverable: salvaged?.unrecoverable ?? (other.isCut && broken?.reached !== "end" ? lostBySecond : undefined),
+  };
 }
 
 /** An older state's tail holds what was destroyed since. After a stray bracket, or in a later state, it is alive. */
@@ -86,20 +128,17 @@ function tailRepair({ document, tail }: Required<Pick<Recovery, "tail">> & Recov
 
 export function damageProblem(state: StateId, recovery: Recovery, surroundings: Surroundings): Problem {
   const { layers, other, broken, tail, cause, checksumFails } = recovery;
-  const kind = layers.findLast((layer) => layer === "syntax" || layer === "cut-off") ?? layers[0] ?? "syntax";
+  const [kind = "syntax", also] = GRAVEST_FIRST.filter((layer) => layers.includes(layer)).concat(layers[0] ?? []);
+  const isShown = kind === "show-json";
   const explanations = [...new Set(layers)].map((layer) => LAYERS[layer][1]);
   const found: Found | undefined = other
-    ? { repairs: mergeRepairs(state, { ...recovery, other }, surroundings) }
+    ? twoVersions(state, { ...recovery, other }, surroundings)
     : broken
       ? salvageRepair(state, { ...recovery, broken }, surroundings)
-      : tail && kind !== "show-json"
+      : tail && !isShown
         ? tailRepair({ ...recovery, tail }, surroundings)
         : undefined;
-  const plain = staging(
-    kind === "show-json" ? "Rebuild a state from it" : "Keep only the state",
-    () => [{ kind: "mend" }],
-    kind !== "show-json",
-  );
+  const plain = staging(PLAIN_REPAIRS[kind] ?? "Keep only the state", () => [{ kind: "mend" }], !isShown);
   const repairs = (found?.repairs ?? [plain]).map((repair) => ({
     ...repair,
     automatic: repair.automatic && !checksumFails,
@@ -108,13 +147,15 @@ export function damageProblem(state: StateId, recovery: Recovery, surroundings: 
   return {
     kind,
     severity: "error",
-    title: LAYERS[kind][0],
+    title: LAYERS[kind][0] + ((also !== kind && also && ALSO[also]) || ""),
     detail: [
       cause,
       ...explanations,
       ...(checksumFails ? ["Its checksum does not match, so the body itself may be damaged."] : []),
-    ].join(" "),
+    ]
+      .join(" ")
+      .trim(),
     unrecoverable: found?.unrecoverable,
-    repairs: kind === "syntax" ? [edit, ...repairs] : [...repairs, edit],
+    repairs: layers.includes("syntax") ? [edit, ...repairs] : [...repairs, edit],
   };
 }

@@ -5,8 +5,10 @@ import { fromBinary, toBinary } from "../../json/binary.ts";
 import { INDENTED, respace } from "../../json/layout.ts";
 import { encode } from "../../json/text.ts";
 import { CURRENT_FORMAT, type Resource, type StateDocument } from "../../state/document.ts";
-import { readState, utf8Of } from "../../state/read.ts";
-import { attempt, closeAtLastWhole, resourcesIn, type Salvage } from "./salvage.ts";
+import { readState } from "../../state/read.ts";
+import { type Piece, piecesIn, resourcesIn, withHeaderFrom } from "./beyond.ts";
+import { isReencoded, utf8OfDamaged } from "./encoding.ts";
+import { attempt, closeAtLastWhole, type Salvage } from "./salvage.ts";
 import { rebuildFromShow } from "./show-json.ts";
 import { splitMarkers, splitRepeatedKeys, splitStripped, type Texts } from "./sides.ts";
 import { crc32Base64, documentEnd, documentStart, unchunk, withoutTrailingCommas } from "./wrapping.ts";
@@ -20,17 +22,20 @@ export type Layer =
   | "repeated-keys"
   | "two-documents"
   | "cut-off"
+  | "hole"
   | "syntax"
-  | "show-json";
+  | "show-json"
+  | "encoding";
 
 export interface Recovery {
-  /** What was found, from the outside in. */
+  /** What was found, from the outside in, but with the encoding last. */
   layers: Layer[];
   /** What the file holds for certain, or else the first of its two versions. */
   document: StateDocument;
-  other?: { name: string; document: StateDocument; base?: StateDocument };
-  /** Where the text breaks off: what lies in the broken part, and whole resources beyond it. */
-  broken?: Pick<Salvage, "reached"> & { remainder: string; beyond: Resource[]; goesOn?: boolean };
+  /** The second version. `firstName` is what the file calls the first. */
+  other?: { name: string; firstName: string; document: StateDocument; base?: StateDocument; isCut: boolean };
+  /** Where the text breaks off, and all that follows the document's last whole part. */
+  broken?: Pick<Salvage, "reached"> & { beyond: Piece[]; goesOn: boolean };
   /** Text after the document that may be more than debris. */
   tail?: { resources: Resource[]; startsDocument: boolean };
   checksumFails?: boolean;
@@ -59,32 +64,60 @@ function offsetOf(text: string, cause: string): number {
 
 function salvage(text: string, cause: string): Recovery {
   const at = offsetOf(text, cause);
-  const { text: closed, length, reached } = closeAtLastWhole(text.slice(0, at));
-  const isCut = /cut off|NUL bytes/.test(cause) || text.slice(at).trim() === "";
-  const document = attempt(() => readState(fromBinary(closed))) ?? BLANK;
+  const closed = closeAtLastWhole(text.slice(0, at));
+  const read = attempt(() => readState(fromBinary(closed.text)));
+  const { length, reached } = read ? closed : { length: 0, reached: "header" as const };
+  const goesOn = /[{}]/.test(text.slice(at));
+  const isZeroed = text[at] === "\0";
+  const rest = text.slice(length);
   return {
-    layers: [isCut ? "cut-off" : "syntax"],
-    document,
+    layers: [isZeroed && goesOn ? "hole" : isZeroed || text.slice(at).trim() === "" ? "cut-off" : "syntax"],
+    document: read && (reached !== "header" || !goesOn) ? read : withHeaderFrom(read ?? BLANK, rest),
     cause,
-    broken: {
-      reached,
-      remainder: text.slice(length, at),
-      beyond: resourcesIn(text.slice(at)),
-      goesOn: /[{}]/.test(text.slice(at)),
-    },
+    broken: { reached, beyond: reached === "end" ? [] : piecesIn(rest), goesOn },
   };
 }
+
+const isCut = ({ layers }: Recovery): boolean => layers.includes("cut-off");
 
 function bothSides(layer: Layer, texts: Texts | undefined, depth: number, cause: string): Recovery | undefined {
   const [first, second, base] = [texts?.first, texts?.second, texts?.base].map((text) =>
     text === undefined ? undefined : peel(text, depth + 1),
   );
+  // A second document that is cut off is left to the user, as it may be only an older one's remains.
   const isSound = (side: Recovery | undefined): side is Recovery =>
-    side !== undefined && !side.broken && !side.other && !side.tail && side.document.format === CURRENT_FORMAT;
+    side !== undefined &&
+    (!side.broken || (isCut(side) && layer !== "two-documents")) &&
+    !side.other &&
+    !side.tail &&
+    side.document.format === CURRENT_FORMAT;
   if (!texts || !isSound(first) || !isSound(second)) return undefined;
-  const other = { name: texts.secondName, document: second.document, base: isSound(base) ? base.document : undefined };
-  return { layers: [layer, ...first.layers], document: first.document, other, cause };
+  // Against a base, whatever a cut took from one side would count as removed there.
+  const hasBase = isSound(base) && ![first, second, base].some(isCut);
+  return {
+    layers: [...new Set([layer, ...first.layers, ...second.layers.filter((inner) => inner === "cut-off")])],
+    document: first.document,
+    broken: first.broken,
+    other: {
+      name: texts.secondName,
+      firstName: texts.firstName,
+      document: second.document,
+      base: hasBase ? base.document : undefined,
+      isCut: isCut(second),
+    },
+    cause,
+  };
 }
+
+/** Where a side is damaged too, no merge can be trusted, and only the first side is shown. */
+function firstSideOnly({ first }: Texts, depth: number, cause: string): Recovery | undefined {
+  const side = peel(first, depth + 1);
+  const broken = { reached: "end" as const, beyond: [], ...side?.broken, goesOn: true };
+  return side && { layers: ["conflict-markers", "syntax"], document: side.document, broken, cause };
+}
+
+const shiftLines = (cause: string, by: number): string =>
+  cause.replace(/line (\d+)/, (_, line) => `line ${Number(line) + by}`);
 
 function peel(text: string, depth: number): Recovery | undefined {
   const read = complaintAbout(text);
@@ -108,16 +141,26 @@ function peel(text: string, depth: number): Recovery | undefined {
       }
     );
   }
-  const conflict = bothSides("conflict-markers", splitMarkers(text), depth, cause);
-  if (conflict) return conflict;
+  const sides = splitMarkers(text);
+  if (sides) return bothSides("conflict-markers", sides, depth, cause) ?? firstSideOnly(sides, depth, cause);
   const start = documentStart(text);
-  if (start > 0 && text.slice(0, start).trim() !== "" && !/^\s*\{\s*"/.test(text))
-    return inside("captured-output", text.slice(start));
-  if (/^[\s\0]*(\{\s*("[a-z_]*"?\s*)?)?[\s\0]*$/.test(text))
-    return { layers: ["cut-off"], document: BLANK, cause, broken: { reached: "header", remainder: "", beyond: [] } };
-  const survivors = start === -1 && text.includes("\0") ? resourcesIn(text) : [];
-  if (survivors.length > 0) {
-    const broken = { reached: "header" as const, remainder: "", beyond: survivors, goesOn: true };
+  const before = text.slice(0, Math.max(0, start));
+  // What opens like a state and never closes is one, unlike a line of a JSON log.
+  const isInside = /^\s*\{\s*"/.test(before) && documentEnd(before) === undefined;
+  const lacksStart = start === -1 || (!isInside && before.includes("\0") && before.includes('"'));
+  const survivors = lacksStart && text.includes("\0") ? piecesIn(text) : [];
+  if (survivors.some(({ kind }) => kind !== "gap")) {
+    const broken = { reached: "header" as const, beyond: survivors, goesOn: true };
+    return { layers: ["hole"], document: withHeaderFrom(BLANK, text), cause, broken };
+  }
+  if (before.trim() !== "" && !isInside) {
+    const recovery = inside("captured-output", text.slice(start));
+    return recovery?.broken
+      ? { ...recovery, cause: shiftLines(recovery.cause, before.split("\n").length - 1) }
+      : recovery;
+  }
+  if (/^[\s\0]*(\{\s*("[a-z_]*"?\s*)?)?[\s\0]*$/.test(text)) {
+    const broken = { reached: "header" as const, beyond: piecesIn(""), goesOn: false };
     return { layers: ["cut-off"], document: BLANK, cause, broken };
   }
   if (start === -1) return undefined;
@@ -134,19 +177,24 @@ function peel(text: string, depth: number): Recovery | undefined {
   }
   const [whole, tail] = [`${text.slice(0, end)}\n`, text.slice(end)];
   if (tail.trim() !== "") {
-    const second =
-      documentStart(tail) === -1 ? undefined : { first: whole, second: tail, secondName: "the second document" };
+    const names = { firstName: "the first document", secondName: "the second document" };
+    const second = documentStart(tail) === -1 ? undefined : { first: whole, second: tail, ...names };
     const recovery = bothSides("two-documents", second, depth, cause) ?? inside("trailing-text", whole);
     const resources = resourcesIn(tail);
     return recovery && !recovery.other && (second || resources.length > 0)
       ? { ...recovery, tail: { resources, startsDocument: second !== undefined } }
       : recovery;
   }
-  if (cause.includes("appears twice")) return bothSides("repeated-keys", splitRepeatedKeys(text), depth, cause);
+  if (cause.includes("appears twice"))
+    return bothSides("repeated-keys", splitRepeatedKeys(text), depth, cause) ?? salvage(text, cause);
   const rebuilt = cause.includes("show -json") && rebuildFromShow(fromBinary(text));
   if (rebuilt) return inside("show-json", `${toBinary(respace(encode(rebuilt), INDENTED, 0))}\n`);
   return /line \d+/.test(cause) ? salvage(text, cause) : undefined;
 }
 
 /** `undefined` for what is no damaged state: another kind of file, a newer format, or an encrypted state. */
-export const recover = (stored: Uint8Array): Recovery | undefined => peel(toBinary(utf8Of(stored)), 0);
+export function recover(stored: Uint8Array): Recovery | undefined {
+  const recovery = peel(toBinary(utf8OfDamaged(stored)), 0);
+  const isBlamed = recovery && isReencoded(stored) && (recovery.layers.length > 0 || !attempt(() => readState(stored)));
+  return isBlamed ? { ...recovery, layers: [...recovery.layers, "encoding"] } : recovery;
+}

@@ -1,19 +1,23 @@
-// The repair of a file that breaks off: what is whole, with the gap filled from a backup.
+// The repair of a file that breaks off: what is whole, with the gaps filled from a backup.
 import type { Action, StateId } from "../../changes/change.ts";
 import { putChange, putOutputChange } from "../../changes/put-change.ts";
 import { addressOfObject, targetOf } from "../../reconcile/tracks.ts";
-import { formatKey, formatResource } from "../../state/address.ts";
 import { identityOf, type StateObject } from "../../state/content.ts";
 import type { Resource } from "../../state/document.ts";
 import { stringAttribute } from "../../state/instance.ts";
-import { compareInFile, compareInstances } from "../../state/order.ts";
+import { compareInFile } from "../../state/order.ts";
 import { onlyInCode } from "../../view/code.ts";
 import { plural } from "../../words.ts";
-import { type Problem, type Surroundings, staging } from "../problem.ts";
+import { type Backup, type Problem, type Staging, type Surroundings, staging } from "../problem.ts";
 import { isVouchedFor } from "../vouch.ts";
+import { liesIn, type Placement, placePieces } from "./placement.ts";
 import type { Recovery } from "./recover.ts";
 
 export type Found = Pick<Problem, "repairs" | "unrecoverable">;
+
+type Salvaged = Omit<Found, "repairs"> & { repairs: Staging[] };
+
+type Broken = Required<Pick<Recovery, "broken">> & Recovery;
 
 export const objectsOf = (resources: readonly Resource[]): StateObject[] =>
   resources.flatMap((resource) => resource.instances.map((instance) => ({ resource, instance })));
@@ -24,100 +28,94 @@ const isInOrder = (resources: readonly Resource[]): boolean =>
 const listOf = (addresses: readonly string[]): string =>
   addresses.slice(0, 12).join(", ") + (addresses.length > 12 ? ` and ${addresses.length - 12} more` : "");
 
-/** The instance that the break falls in, as far as its resource can be told. */
-function brokenAddress({ document, broken }: Recovery): string | undefined {
-  const remainder = broken?.reached === "resources" ? broken.remainder : "";
-  const [header = "", instances = remainder] = remainder.includes('"instances"')
-    ? remainder.split('"instances"')
-    : /"mode"|"module"/.test(remainder.slice(0, 60))
-      ? [remainder, ""]
-      : [];
-  const field = (text: string, name: string) =>
-    JSON.parse(
-      new RegExp(`"${name}":\\s*("(?:[^"\\\\\\0-\\x1f]|\\\\["\\\\])*"|\\d+(?=\\D))`).exec(text)?.[1] ?? "null",
-    ) ?? undefined;
-  const named = field(header, "name") && {
-    module: field(header, "module") ?? "",
-    mode: field(header, "mode"),
-    type: field(header, "type"),
-    name: field(header, "name"),
-  };
-  const resource = named
-    ? formatResource(named)
-    : !header && instances.includes('"')
-      ? document.resources.at(-1)?.address
-      : undefined;
-  return resource && resource + formatKey(field(instances, "index_key"));
-}
-
-export function salvageRepair(
-  state: StateId,
-  recovery: Required<Pick<Recovery, "broken">> & Recovery,
-  { backups, code }: Surroundings,
-): Found {
-  const { document, broken } = recovery;
-  const backup = backups.find(({ document: old }) => (document.lineage ? old.lineage === document.lineage : true));
-  const last = objectsOf(document.resources.slice(-1)).at(-1);
-  const next = broken.beyond[0];
-  // What the backup has outside the gap was removed since, and stays so.
-  const isInGap = ({ resource, instance }: StateObject): boolean =>
-    broken.reached !== "end" &&
-    (!last || (compareInFile(resource, last.resource) || compareInstances(instance, last.instance)) > 0) &&
-    (!next || compareInFile(resource, next) < 0);
-  const isGapKnown = isInOrder(document.resources) && isInOrder(backup?.document.resources ?? []);
-  const whole = objectsOf([...document.resources, ...broken.beyond]);
+/** What a backup has outside the gaps was removed since, and stays so. */
+function fillFrom(backup: Backup, { document, other }: Recovery, { objects, gaps }: Placement): StateObject[] {
+  if (gaps.length === 0) return [];
+  const whole = [...objectsOf([...document.resources, ...(other?.document.resources ?? [])]), ...objects];
+  const cutIds = new Map(gaps.map(({ address, id }) => [address, id]));
   const [addresses, identities] = [new Set(whole.map(addressOfObject)), new Set(whole.map(identityOf))];
   identities.delete(undefined);
-  const cut = brokenAddress(recovery);
-  const cutId = /"id":\s*"([^"\\]*)"/.exec(broken.remainder)?.[1];
-  const isSuperseded = (object: StateObject): boolean =>
-    addresses.has(addressOfObject(object)) ||
-    identities.has(identityOf(object)) ||
-    (addressOfObject(object) === cut && cutId !== undefined && cutId !== stringAttribute(object.instance, "id"));
-  const filled = objectsOf(backup?.document.resources ?? []).filter(
-    (object) => (isGapKnown ? isInGap(object) : broken.reached !== "end") && !isSuperseded(object),
+  const isSuperseded = (object: StateObject): boolean => {
+    const address = addressOfObject(object);
+    const id = stringAttribute(object.instance, "id");
+    return addresses.has(address) || identities.has(identityOf(object)) || (cutIds.get(address) ?? id) !== id;
+  };
+  const areGapsKnown = isInOrder(document.resources) && isInOrder(backup.document.resources);
+  return objectsOf(backup.document.resources).filter(
+    (object) => !isSuperseded(object) && (!areGapsKnown || gaps.some((gap) => liesIn(gap, object))),
   );
+}
+
+function wordLosses(
+  { document, other, broken, layers }: Broken,
+  { objects, gaps, unplaced }: Placement,
+  filled: readonly StateObject[],
+  backup: Backup | undefined,
+  { code }: Surroundings,
+): string | undefined {
+  if (layers.includes("conflict-markers") && !other)
+    return "The two sides cannot be merged until the text is mended. Keeping what is whole keeps only the first side.";
+  if (gaps.length === 0 && unplaced === 0) return undefined;
+  const kept = [...objectsOf([...document.resources, ...(other?.document.resources ?? [])]), ...objects, ...filled];
+  const resources = [...new Set(kept.map(({ resource }) => resource))];
+  const addresses = new Set([...kept.map(addressOfObject), ...resources.map(({ address }) => address)]);
+  const cut = gaps.flatMap(({ address, after }) => address ?? (after && !after.instance ? after.resource.address : []));
+  const unbuilt = code ? onlyInCode(code, resources).map(({ address }) => address) : [];
+  const lost = [...new Set([...cut.filter((address) => !addresses.has(address)), ...unbuilt])];
+  const where = broken.goesOn ? "in the damaged part" : "past the break";
+  const since = backup ? ` created since ${backup.name} (serial ${backup.document.serial})` : "";
+  return [
+    `${lost.length > 0 ? `${listOf(lost)}, and anything else` : "Anything"} ${where}${since}`,
+    layers.includes("syntax") ? "is left out. Editing the text may keep it." : "cannot be recovered. Import it again.",
+    unplaced > 0 &&
+      `${plural(unplaced, "whole instance is", "whole instances are")} left out too, since the damage hides their resource. They are still in the text.`,
+    filled.length > 0 && `From the backup, and perhaps out of date: ${listOf(filled.map(addressOfObject))}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function salvageRepair(state: StateId, recovery: Broken, surroundings: Surroundings): Salvaged {
+  const { document, broken, other, layers } = recovery;
+  const backup = surroundings.backups.find((old) => !document.lineage || old.document.lineage === document.lineage);
   const outputs =
-    broken.reached === "header" || broken.reached === "outputs"
+    broken.reached === "outputs" || (broken.reached === "header" && document.outputs.size === 0)
       ? [...(backup?.document.outputs ?? [])].filter(([name]) => !document.outputs.has(name))
       : [];
-  const restored = [...filled, ...objectsOf(broken.beyond)];
 
-  const unbuilt = code
-    ? onlyInCode(code, [...document.resources, ...restored.map(({ resource }) => resource)]).map(
-        ({ address }) => address,
-      )
-    : [];
-  const isCutLost = cut && !restored.some((object) => addressOfObject(object) === cut);
-  const lost = [...new Set([...(isCutLost ? [cut] : []), ...unbuilt])];
-  const since = backup ? ` created since ${backup.name} (serial ${backup.document.serial})` : "";
-  const fate = broken.goesOn
-    ? "is left out. The text goes on after the break, so editing it may keep more."
-    : "cannot be recovered. Import it again.";
-  const taken =
-    filled.length > 0 ? ` From the backup, and perhaps out of date: ${listOf(filled.map(addressOfObject))}.` : "";
-  const unrecoverable =
-    broken.reached === "end"
-      ? undefined
-      : `${lost.length > 0 ? `${listOf(lost)}, and anything else` : "Anything"} past the break${since} ${fate}${taken}`;
+  const repairWith = (placement: Placement): Salvaged => {
+    const filled = backup ? fillFrom(backup, recovery, placement) : [];
+    const taken = filled.length + outputs.length;
+    const owners = [...new Set(placement.guessed.map(({ resource }) => resource.address))];
+    const label = [
+      "Keep what is whole",
+      owners.length > 0 && `with ${plural(placement.guessed.length, "instance")} after the damage as ${listOf(owners)}`,
+      taken > 0 && `and take ${plural(taken, "entry", "entries")} from ${backup?.name}`,
+    ];
+    const actions = (): Action[] => [
+      {
+        kind: "mend",
+        serial: Math.max(document.serial, other?.document.serial ?? 0, backup?.document.serial ?? 0),
+        lineage: document.lineage || backup?.document.lineage,
+      },
+      ...[...filled, ...placement.objects].map((object) => putChange(state, targetOf(object), object)),
+      ...outputs.map(([name, output]) => putOutputChange(state, name, output)),
+    ];
+    const isAutomatic =
+      layers.includes("cut-off") &&
+      document.lineage !== "" &&
+      !broken.goesOn &&
+      filled.every((object) => isVouchedFor(surroundings.code, object, document));
+    return {
+      unrecoverable: wordLosses(recovery, placement, filled, backup, surroundings),
+      repairs: [staging(label.filter(Boolean).join(", "), actions, isAutomatic)],
+    };
+  };
 
-  const fill =
-    filled.length + outputs.length > 0
-      ? `, and take ${plural(filled.length + outputs.length, "entry", "entries")} from ${backup?.name}`
-      : "";
-  const actions = (): Action[] => [
-    {
-      kind: "mend",
-      serial: Math.max(document.serial, backup?.document.serial ?? 0),
-      lineage: document.lineage || backup?.document.lineage,
-    },
-    ...restored.map((object) => putChange(state, targetOf(object), object)),
-    ...outputs.map(([name, output]) => putOutputChange(state, name, output)),
-  ];
-  const isAutomatic =
-    recovery.layers.includes("cut-off") &&
-    document.lineage !== "" &&
-    !broken.goesOn &&
-    filled.every((object) => isVouchedFor(code, object, document));
-  return { unrecoverable, repairs: [staging(`Keep what is whole${fill}`, actions, isAutomatic)] };
+  const certain = placePieces(document, broken.beyond, backup?.document, false);
+  const likely = certain.unplaced > 0 ? placePieces(document, broken.beyond, backup?.document, true) : certain;
+  if (likely.guessed.length === 0) return repairWith(certain);
+  const { unrecoverable, repairs } = repairWith(likely);
+  const doubt = `The damage may hide the start of another resource, so check that these are what they seem: ${listOf(likely.guessed.map(addressOfObject))}.`;
+  return { unrecoverable: `${unrecoverable} ${doubt}`, repairs: [...repairs, ...repairWith(certain).repairs] };
 }

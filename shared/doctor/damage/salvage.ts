@@ -1,10 +1,6 @@
 // Keeps every complete instance of a state that breaks off. It closes brackets, and invents nothing.
 
 import { FailureError } from "../../failure.ts";
-import { fromBinary } from "../../json/binary.ts";
-import { ONE_LINE } from "../../json/layout.ts";
-import type { Resource } from "../../state/document.ts";
-import { readResource } from "../../state/read-resource.ts";
 import { STRING } from "./wrapping.ts";
 
 export interface Salvage {
@@ -38,7 +34,9 @@ export function closeAtLastWhole(text: string): Salvage {
       if (stack.length === 3 && section === "other") section = "resources";
     }
   }
-  return { text: text.slice(0, best.length) + best.closers, length: best.length, reached };
+  const [, newline = "", indent = ""] = /^\s*\{[ \t]*(\r?\n)([ \t]*)/.exec(text) ?? [];
+  const closers = [...best.closers].map((closer, at, all) => newline + indent.repeat(all.length - 1 - at) + closer);
+  return { text: text.slice(0, best.length) + closers.join("") + (newline || "\n"), length: best.length, reached };
 }
 
 export function attempt<T>(read: () => T): T | undefined {
@@ -48,19 +46,4 @@ export function attempt<T>(read: () => T): T | undefined {
     if (error instanceof FailureError) return undefined;
     throw error;
   }
-}
-
-/** Whole resources that lie beyond a break, as after a block of NULs. */
-export function resourcesIn(text: string): Resource[] {
-  const source = { bytes: fromBinary(text), layout: ONE_LINE };
-  const found: Resource[] = [];
-  const start = /\{\s*"(module|mode)":/g;
-  for (let match = start.exec(text); match; match = start.exec(text)) {
-    const { index } = match;
-    const resource = attempt(() => readResource(source, index));
-    if (!resource?.stored.instanceList || !resource.type) continue;
-    found.push(resource);
-    start.lastIndex = resource.stored.end;
-  }
-  return found;
 }

@@ -1,33 +1,47 @@
 // Takes a file in which two versions are mixed apart again.
 import { fromBinary } from "../../json/binary.ts";
 import { skipSpace } from "../../json/scanner.ts";
+import { decode } from "../../json/text.ts";
 import { isContainer, type JsonNode, treeAt } from "../../json/tree.ts";
 
 export interface Texts {
   first: string;
   second: string;
   base?: string;
+  firstName: string;
   secondName: string;
 }
 
+const REPEATS = { firstName: "the first version", secondName: "the second version" };
+
 /** Git's conflict markers, with the base too where every hunk has one. */
 export function splitMarkers(text: string): Texts | undefined {
-  if (!/^<{7}/m.test(text)) return undefined;
+  // Longer markers belong to a conflict inside the base, as after a criss-cross merge.
+  const size = /^<{7,}/m.exec(text)?.[0].length;
+  if (!size) return undefined;
+  const markerLine = new RegExp(`^([<|=>])\\1{${size - 1}}(?: (.*))?\\s*$`);
   const parts = { first: [] as string[], base: [] as string[], second: [] as string[] };
+  const names: Record<string, string> = {};
   let inside: keyof typeof parts | undefined;
-  let [hunks, bases, secondName] = [0, 0, ""];
-  for (const line of text.split(/(?<=\n)/)) {
-    const [, marker, name = ""] = /^(<{7,}|\|{7,}|={7,}|>{7,})(?: (.*))?\s*$/.exec(line) ?? [];
-    if (!marker) for (const part of inside ? [parts[inside]] : Object.values(parts)) part.push(line);
-    else inside = ({ "<": "first", "|": "base", "=": "second" } as const)[marker[0] as "<"];
-    if (marker?.[0] === "<") hunks++;
-    if (marker?.[0] === "|") bases++;
-    if (marker?.[0] === ">") secondName = name.trim().slice(0, 60);
+  let [hunks, bases] = [0, 0];
+  // The file may be cut off in the middle of a marker.
+  for (const line of text.replace(/\n[<|=>]+\0*$/, "\n").split(/(?<=\n)/)) {
+    const [, marker, name = ""] = markerLine.exec(line) ?? [];
+    if (!marker) {
+      for (const part of inside ? [parts[inside]] : Object.values(parts)) part.push(line);
+      continue;
+    }
+    inside = ({ "<": "first", "|": "base", "=": "second" } as const)[marker as "<"];
+    names[marker] ||= decode(fromBinary(name)).replace(/\p{C}/gu, "").trim().slice(0, 60);
+    if (marker === "<") hunks++;
+    if (marker === "|") bases++;
   }
+  const [firstName, secondName] = names["<"] === names[">"] ? [] : [names["<"], names[">"]];
   return {
     first: parts.first.join(""),
     second: parts.second.join(""),
     base: bases === hunks ? parts.base.join("") : undefined,
+    firstName: firstName || "this branch",
     secondName: secondName || "the other branch",
   };
 }
@@ -56,7 +70,7 @@ export function splitRepeatedKeys(text: string): Texts {
     visit(root);
     return [...cuts, [text.length]].map(([from], at) => text.slice(cuts[at - 1]?.[1] ?? 0, from)).join("");
   };
-  return { first: keeping("first"), second: keeping("last"), secondName: "the repeated keys" };
+  return { first: keeping("first"), second: keeping("last"), ...REPEATS };
 }
 
 const shapeOf = (line = ""): string => /^\s*("[^"]*":)?/.exec(line)?.[0] ?? "";
@@ -88,5 +102,5 @@ export function splitStripped(text: string): Texts | undefined {
   }
   if (only.first.size === 0) return undefined;
   const without = (side: Set<number>): string => lines.filter((_, at) => !side.has(at)).join("");
-  return { first: without(only.second), second: without(only.first), secondName: "the repeated lines" };
+  return { first: without(only.second), second: without(only.first), ...REPEATS };
 }
