@@ -4,6 +4,7 @@ import { CURRENT_FORMAT, type Resource, type StateDocument } from "../state/docu
 import { addressProblems } from "./checks/addresses.ts";
 import { cycleProblems } from "./checks/cycles.ts";
 import { deposedProblems } from "./checks/deposed.ts";
+import { emptiedProblems } from "./checks/emptied.ts";
 import { fieldProblems } from "./checks/fields.ts";
 import { providerProblems } from "./checks/providers.ts";
 import { builtInSchemaProblems } from "./checks/schema.ts";
@@ -28,7 +29,8 @@ export function* examineDocument(document: StateDocument, surroundings: Surround
     yield undefined;
   }
   yield* providerProblems(document, surroundings);
-  yield* wholeProblems(document, surroundings);
+  yield* wholeProblems(document);
+  yield* emptiedProblems(document, surroundings);
   yield undefined;
   yield* cycleProblems(document, surroundings);
 }

@@ -1,11 +1,8 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dataResources, initAndApply, listed, statecraft } from "../../../e2e/support/clis.ts";
+import { check, copyOf } from "../../../e2e/support/doctor.ts";
 import { backupsIn, contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { idsOf, stateText } from "../../../e2e/support/states.ts";
-
-const FIXTURES = join(import.meta.dirname, "fixtures");
 
 /** Repaired without a decision. */
 const AUTOMATIC = {
@@ -21,6 +18,8 @@ const AUTOMATIC = {
   "hand-edit-syntax": "trailing-comma",
   "identity-mismatch": "newer-identity",
   "legacy-dependency-syntax": "malformed-field",
+  "legacy-provider-address": "legacy-provider",
+  "nul-in-addresses": "invalid-address",
   "sensitive-attributes-malformed": "malformed-field",
   "stale-lock": "stale-lock",
   "state-in-dot-terraform": "stray-state",
@@ -40,7 +39,6 @@ const NEEDS_A_DECISION = {
   "git-conflict-same-address": "conflict-markers",
   "invalid-resource-name": "invalid-address",
   "keyless-and-zero-key": "mixed-keys",
-  "legacy-provider-address": "legacy-provider",
   "lineage-mismatch": "unrelated-lineage",
   "mixed-count-foreach-keys": "mixed-keys",
   "newer-schema-version": "newer-schema",
@@ -53,18 +51,6 @@ const NEEDS_A_DECISION = {
   "stuck-deposed": "deposed",
   "unsupported-attribute": "unsupported-attribute",
 };
-
-function copyOf(name) {
-  const folder = scratch();
-  cpSync(join(FIXTURES, name), folder, { recursive: true });
-  return folder;
-}
-
-async function check(folder, ...flags) {
-  const { stdout, exitCode } = await statecraft(scratch(), folder, "check", ".", "--json", ...flags);
-  const { problems } = JSON.parse(stdout);
-  return { exitCode, problems, kinds: problems.map(({ kind }) => kind) };
-}
 
 test.each(Object.entries(AUTOMATIC))("%s is repaired, and Terraform lists what it should", async (name, kind) => {
   const folder = copyOf(name);
@@ -79,6 +65,37 @@ test.each(Object.entries(NEEDS_A_DECISION))("%s is named, and --fix leaves it al
   const before = contentsOf(folder);
   expect((await check(folder, "--fix")).kinds).toContain(kind);
   expect(contentsOf(folder)).toEqual(before);
+});
+
+test("legacy providers get their namespace and keep their alias", async () => {
+  const folder = copyOf("legacy-provider-address");
+  await check(folder, "--fix");
+  expect(JSON.parse(read(folder, "terraform.tfstate")).resources.map(({ provider }) => provider)).toEqual([
+    'provider["registry.terraform.io/hashicorp/aws"].west',
+    'provider["registry.terraform.io/hashicorp/random"]',
+  ]);
+});
+
+test("a state emptied in one step, unlike a destroyed one, is a warning", async () => {
+  expect((await check(copyOf("emptied-state"))).problems).toMatchObject([{ kind: "emptied", severity: "warning" }]);
+});
+
+test("a resource in many cycles is freed of them all", async () => {
+  const names = Array.from({ length: 12 }, (_, at) => `t.n${at}`);
+  const needing = (id, dependencies) => ({ attributes: { id }, dependencies });
+  const specs = Object.fromEntries(names.map((name) => [name, needing(name, ["t.z"])]));
+  const folder = scratch({
+    "main.tf": names.map((name) => `resource "t" "${name.slice(2)}" {\n  depends_on = [t.z]\n}\n`).join(""),
+    "terraform.tfstate": stateText({ ...specs, "t.z": needing("z", names) }),
+  });
+  expect((await check(folder, "--fix")).exitCode).toBe(0);
+  expect(read(folder, "terraform.tfstate").match(/"t\.\w+"(?=\s*\])/g)).toEqual(names.map(() => '"t.z"'));
+});
+
+test("a damaged errored.tfstate is reported, and neither file is written", async () => {
+  const folder = copyOf("errored-tfstate");
+  const before = contentsOf(writeFiles(folder, { "errored.tfstate": read(folder, "errored.tfstate").slice(0, -300) }));
+  expect([(await check(folder, "--fix")).kinds, contentsOf(folder)]).toEqual([["stray-state"], before]);
 });
 
 test("control characters in addresses never reach the terminal", async () => {

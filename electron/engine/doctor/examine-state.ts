@@ -17,6 +17,7 @@ import { readVersion } from "../history/versions.ts";
 import { withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
 import { lockInfoPath, readHolder } from "../stores/file-lock.ts";
+import { isLeftByMigration } from "./migrated.ts";
 
 const BACKUPS_READ = 4;
 /** Finding out for certain would mean taking the lock, and looking never does. */
@@ -38,7 +39,11 @@ async function readBackups(vault: Vault, { store }: OpenState): Promise<Backup[]
   )) {
     const document = (await readVersion(vault, version).catch(() => undefined))?.document;
     if (document?.format === CURRENT_FORMAT)
-      backups.push({ name: version.kind === "file" ? source : `serial ${document.serial} of the history`, document });
+      backups.push({
+        name: version.kind === "file" ? source : `serial ${document.serial} of the history`,
+        document,
+        isOfARun: version.kind === "file" && version.path === `${store.location}.backup`,
+      });
     if (backups.length === BACKUPS_READ) break;
   }
   return backups.sort((a, b) => b.document.serial - a.document.serial);
@@ -56,6 +61,7 @@ export async function surroundingsOf(
     document.damage !== undefined ||
     isEmpty(document) ||
     (isSmall && document.resources.some(({ type }) => type === "terraform_data"));
+  if (await isLeftByMigration(vault, state)) return { code, backups: [] };
   const isAbsent = state.store.remote || !existsSync(state.store.location);
   return { code, isAbsent, cli: state.site?.root.uses, backups: needsBackups ? await readBackups(vault, state) : [] };
 }

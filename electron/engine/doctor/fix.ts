@@ -5,12 +5,14 @@ import { replayChanges } from "../../../shared/changes/replay.ts";
 import { changesFor } from "../../../shared/doctor/examine.ts";
 import type { Problem } from "../../../shared/doctor/problem.ts";
 import { isVouchedFor } from "../../../shared/doctor/vouch.ts";
+import { toFailure } from "../../../shared/failure.ts";
 import { diffObjects } from "../../../shared/reconcile/diff.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
-import { resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { aboveBoth, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
 import { applyPlan } from "../apply/apply.ts";
 import { type OpenState, type Proposal, planProposal } from "../apply/proposal.ts";
-import { judgePairing, pairWithFile } from "../compare/sides.ts";
+import { fileInput, judgePairing } from "../compare/sides.ts";
 import { proposeMerge } from "../compare/transfers.ts";
 import { readSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
@@ -29,6 +31,8 @@ export async function carryOut(vault: Vault, proposal: Proposal): Promise<void> 
   await applyPlan(vault, proposal, await planProposal(proposal, (await readSettings(vault.home)).readOnly));
 }
 
+const renames = (changes: readonly Change[]): boolean => changes.some(({ kind }) => kind === "move");
+
 /** All in one write, since a state with several faults is valid only once they are all mended. */
 export async function fixContent(vault: Vault, examination: Examination): Promise<Problem[]> {
   const { state } = examination;
@@ -41,6 +45,8 @@ export async function fixContent(vault: Vault, examination: Examination): Promis
       const repair = problem.repairs.find(({ automatic }) => automatic);
       return repair?.kind === "stage" ? [{ problem, changes: changesFor(id, repair.actions()) }] : [];
     });
+    // An edit that came after a rename would bring the old address back.
+    repairs.sort((a, b) => Number(renames(a.changes)) - Number(renames(b.changes)));
     const { troubles } = replayChanges(
       () => examination.document,
       [...changes, ...repairs.flatMap((repair) => repair.changes)],
@@ -64,7 +70,12 @@ export async function fixContent(vault: Vault, examination: Examination): Promis
 
 /** Merges a stray file where nothing needs deciding: the result then holds every object of both. */
 export async function mergeStray(vault: Vault, { state, code }: Examination, path: string): Promise<boolean> {
-  const pairing = { ...(await pairWithFile(vault, await openFile(path), state)), ancestor: undefined };
+  const file = await openFile(path).catch((error) =>
+    toFailure(error).code === "unreadable" ? undefined : Promise.reject(error),
+  );
+  // An old format takes a CLI to upgrade, and the folder may not be trusted.
+  if (file?.reading.document.format !== CURRENT_FORMAT) return false;
+  const pairing = { local: await fileInput(vault, file), remote: state, ancestor: undefined };
   const { kind, newer } = judgePairing(pairing).verdict;
   const { document } = pairing.local;
   const { id } = state.store;
@@ -82,6 +93,6 @@ export async function mergeStray(vault: Vault, { state, code }: Examination, pat
   );
   const { changes, undecided } = resolveMerge(id, stored, entries, new Map());
   if (undecided.size > 0 || !isCertain) return false;
-  await carryOut(vault, proposeMerge(vault, pairing, changes(), true));
+  await carryOut(vault, proposeMerge(vault, pairing, aboveBoth(id, document, stored, changes()), true));
   return true;
 }

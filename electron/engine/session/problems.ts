@@ -7,6 +7,7 @@ import { type Examination, examineState, unreadableProblem } from "../doctor/exa
 import { unrelatedNeighbours } from "../doctor/neighbours.ts";
 import { withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
+import { refreshCode } from "./roots.ts";
 import type { Session, Slot } from "./session.ts";
 import { shownDocument } from "./shown.ts";
 import { openStateOf } from "./states.ts";
@@ -43,6 +44,8 @@ const isCurrent = (session: Session, slot: Slot): boolean =>
 
 async function examineSlot(session: Session, slot: Slot): Promise<void> {
   if (isCurrent(session, slot) || !slot.reading) return;
+  // Some problems show only against the code, and a badge must not wait for the state to be looked at.
+  if (slot.root && !slot.root.code?.value) await refreshCode(session, slot.root);
   const basis = basisOf(session, slot);
   const isWanted = (): boolean =>
     !session.applying && session.slots.has(slot.store.id) && basisOf(session, slot)[0] === basis[0];

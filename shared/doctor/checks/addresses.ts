@@ -3,7 +3,9 @@
 import { isSpellable } from "../../export/input.ts";
 import { getOrCreate } from "../../memo.ts";
 import { targetOf } from "../../reconcile/tracks.ts";
-import { formatResource, moduleSteps, normalModule } from "../../state/address.ts";
+import { copiesIn } from "../../secrets/copies.ts";
+import { visibleId } from "../../secrets/find.ts";
+import { formatKey, formatResource, moduleSteps, normalModule } from "../../state/address.ts";
 import { sameObject } from "../../state/content.ts";
 import type { Instance, Resource, StateDocument } from "../../state/document.ts";
 import { keyKind } from "../../state/order.ts";
@@ -11,14 +13,20 @@ import { addressOf, formatTarget, objectSuffix, type ResourceTarget } from "../.
 import { onlyInCode } from "../../view/code.ts";
 import { type Problem, type Surroundings, staging } from "../problem.ts";
 import { putting, spareTarget } from "./edit.ts";
+import { rekeyings } from "./rekeyings.ts";
 
 export const wholeOf = (resource: Resource): ResourceTarget => ({ scope: "resource", ...addressOf(resource) });
+
+function nameOf(document: StateDocument, instance: Instance, position: number): string {
+  const id = visibleId(instance, copiesIn(document));
+  return `${["the first", "the second", "the third"][position] ?? `number ${position + 1}`}${id ? ` (${id.slice(0, 80)})` : ""}`;
+}
 
 /** One keeps the address. The others are given spare ones, so that none becomes untracked unasked. */
 const keepingEach = (document: StateDocument, resource: Resource, rivals: readonly Instance[], key: Instance["key"]) =>
   rivals.map((winner, position) =>
     staging(
-      `Keep the ${["first", "second", "third"][position] ?? `number ${position + 1}`} here, and move the rest to ${formatTarget(spareTarget(document, { resource, instance: winner }))}`,
+      `Keep ${nameOf(document, winner, position)} ${key === rivals[0]?.key && key === rivals[1]?.key ? "here" : `at ${formatKey(key)}`}, and move the rest to ${formatTarget(spareTarget(document, { resource, instance: winner }))}`,
       () => [
         ...rivals
           .filter((other) => other !== winner)
@@ -64,7 +72,10 @@ function* mixedKeys(document: StateDocument, resource: Resource): Generator<Prob
     detail:
       "Its code can have count, for_each or neither, and the next run destroys the instances that do not fit. Give those the right keys with Rename, or with Change count to for_each.",
     target: wholeOf(resource),
-    repairs: rivals.length === 2 && rivals[0]?.key !== rivals[1]?.key ? keepingEach(document, resource, rivals, 0) : [],
+    repairs:
+      rivals.length === 2 && rivals[0]?.key !== rivals[1]?.key
+        ? keepingEach(document, resource, rivals, 0)
+        : rekeyings(document, resource),
   };
 }
 

@@ -26,7 +26,11 @@ export function* cycleProblems({ resources }: StateDocument, { code }: Surroundi
     .flatMap(([from, next]) => [...next].map((to): Edge => [from, to]))
     .sort((a, b) => Number(isInCode(b)) - Number(isInCode(a)));
 
-  for (const [from, to] of edgesClosingCycles(edges, edgesFrom)) {
+  const stale = new Map<string, string[]>();
+  for (const [from, to] of edgesClosingCycles(edges, edgesFrom)) getOrCreate(stale, from, () => []).push(to);
+
+  for (const [from, others] of stale) {
+    const to = others.length > 3 ? `${others[0]} and ${others.length - 1} more` : others.join(", ");
     const holders = indexOf(resources).named.get(from) ?? [];
     const drop = () =>
       holders.flatMap((resource) =>
@@ -35,7 +39,7 @@ export function* cycleProblems({ resources }: StateDocument, { code }: Surroundi
             { resource, instance },
             withDependencies(
               instance,
-              dependenciesOf(instance).filter((name) => name !== to),
+              dependenciesOf(instance).filter((name) => !others.includes(name)),
             ),
           ),
         ),

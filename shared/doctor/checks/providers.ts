@@ -72,24 +72,32 @@ function unreadable(text: string, users: readonly Resource[], all: readonly Reso
 
 function* sourceProblems(
   source: string,
-  { terraformVersion }: StateDocument,
+  sources: readonly string[],
+  { terraformVersion, resources }: StateDocument,
   { cli }: Surroundings,
-  registry: string,
 ): Generator<Problem> {
   const [host, namespace, type = ""] = source.split("/");
+  const registry = registryFor(cli, sources);
   const replacing = (to: string, automatic: boolean) => [
     staging(`Replace it with ${to}`, () => [{ kind: "replace-provider", from: source, to }], automatic),
   ];
   if (namespace === "-") {
-    // Terraform 0.12 knew no other form.
-    const isOfItsTime = /^0\.([0-9]|1[0-2])\./.test(terraformVersion);
-    const detail = "Terraform 0.14 and later cannot install it, and OpenTofu may not load the state at all.";
+    // Terraform 0.12 knew only `provider.aws`, so any other form shows that a later one has been at the state.
+    const isOfItsTime =
+      /^0\.([0-9]|1[0-2])\./.test(terraformVersion) &&
+      cli !== "tofu" &&
+      !resources.some(({ provider }) => provider.includes('provider["'));
+    const inUse = sources.filter((other) => other.endsWith(`/${type}`) && !other.includes("/-/"));
+    const usual = HASHICORP.test(type) ? ["hashicorp"] : [type, "hashicorp"];
+    const options = inUse.length > 0 ? inUse : usual.map((owner) => `${registry}/${owner}/${type}`);
+    const isCertain = !isOfItsTime && options.length === 1 && options[0] === `${registry}/hashicorp/${type}`;
+    const detail = `Terraform 0.14 and later cannot install it, and OpenTofu may not load the state at all.${options.length > 1 ? " Its new address must be the source in your required_providers; Replace provider takes any other." : ""}`;
     yield {
       kind: "legacy-provider",
       severity: isOfItsTime ? "note" : "warning",
       title: `The provider ${type} has a legacy address`,
       detail,
-      repairs: replacing(`${registry}/hashicorp/${type}`, !isOfItsTime && HASHICORP.test(type)),
+      repairs: options.flatMap((to) => replacing(to, isCertain)),
     };
   } else if (host === TOFU_REGISTRY && cli !== "tofu") {
     const detail = "That is right for OpenTofu. Terraform takes it for another provider, and cannot install it.";
@@ -119,7 +127,7 @@ export function* providerProblems(document: StateDocument, surroundings: Surroun
   const registry = registryFor(cli, sources);
 
   yield* repeatedBlocks(document);
-  for (const source of sources) yield* sourceProblems(source, document, surroundings, registry);
+  for (const source of sources) yield* sourceProblems(source, sources, document, surroundings);
   for (const users of groups.values()) {
     const [first] = users as [Resource];
     const provider = parseProvider(first.provider);
@@ -128,7 +136,7 @@ export function* providerProblems(document: StateDocument, surroundings: Surroun
       yield {
         kind: "provider-gone",
         severity: "error",
-        title: `The code no longer configures ${provider.module}${describeProvider(first.provider)}`,
+        title: `The code no longer configures ${describeProvider(first.provider)}${provider.module && ` in ${provider.module.slice(0, -1)}`}`,
         detail: `Every plan fails while ${users.length > 1 ? plural(users.length, "resource names", "resources name") : `${first.address} names`} it. The default configuration will do only if it reaches the same account and region.`,
         target: wholeOf(first),
         repairs: [

@@ -1,10 +1,8 @@
 // Problems of the document as a whole.
-import { restoreChanges } from "../../changes/restore.ts";
 import { childOf, treeAt } from "../../json/tree.ts";
-import { countInstances, isEmpty, type StateDocument } from "../../state/document.ts";
+import type { StateDocument } from "../../state/document.ts";
 import { outputFault } from "../../state/output-type.ts";
-import { plural } from "../../words.ts";
-import { type Problem, type Surroundings, staging } from "../problem.ts";
+import { type Problem, staging } from "../problem.ts";
 
 function* checkResults({ stored: { checkList }, checksCleared }: StateDocument): Generator<Problem> {
   const checks = checkList && !checksCleared ? treeAt(checkList.source.bytes, checkList.start).children : [];
@@ -22,32 +20,8 @@ function* checkResults({ stored: { checkList }, checksCleared }: StateDocument):
   };
 }
 
-function* emptied(document: StateDocument, { backups, isAbsent }: Surroundings): Generator<Problem> {
-  const isGone = document.lineage === "";
-  const backup = isEmpty(document)
-    ? backups.find(({ document: old }) => isGone || old.lineage === document.lineage)
-    : undefined;
-  const instances = backup ? countInstances(backup.document.resources) : 0;
-  if (!backup || instances === 0) return;
-  const { serial, lineage } = backup.document;
-  // A real destroy raises the serial as it goes, so it seldom empties several resources in one step.
-  const isSudden = document.serial <= serial + 1 && instances > 1;
-  const restore = () => [
-    { kind: "mend", serial: Math.max(serial, document.serial), lineage } as const,
-    ...restoreChanges("", document, backup.document, undefined),
-  ];
-  yield {
-    kind: "emptied",
-    severity: isGone && !isAbsent ? "error" : isGone || isSudden ? "warning" : "note",
-    title: `The state is empty, but ${backup.name} has ${plural(instances, "instance")}`,
-    detail: `${isGone && !isAbsent ? "The" : "Unless they were really destroyed, the"} next run creates everything anew, and overwrites that backup.`,
-    repairs: [staging(`Restore ${backup.name}`, restore, isGone && !isAbsent)],
-  };
-}
-
-export function* wholeProblems(document: StateDocument, surroundings: Surroundings): Generator<Problem> {
+export function* wholeProblems(document: StateDocument): Generator<Problem> {
   yield* checkResults(document);
-  yield* emptied(document, surroundings);
   for (const [name, output] of document.outputs) {
     const fault = outputFault(output);
     const remove = staging("Remove it; the next apply records it again", () => [{ kind: "put-output", name }]);
