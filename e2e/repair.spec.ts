@@ -1,13 +1,12 @@
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { listed } from "./support/clis.ts";
+import { copyOf } from "./support/doctor.ts";
 import { expect, test } from "./support/fixtures.ts";
-import { backupsIn, read, scratch } from "./support/scratch.ts";
+import { backupsIn, read, scratch, writeFiles } from "./support/scratch.ts";
 import type { Window } from "./support/window.ts";
 
 async function openDamaged(launch: (paths: string[], env: { PATH: string }) => Promise<Window>, name: string) {
-  const root = join(scratch(), "web");
-  cpSync(join(import.meta.dirname, "../electron/engine/doctor/fixtures", name), root, { recursive: true });
+  const root = copyOf(name, join(scratch(), "web"));
   const damaged = read(root, "terraform.tfstate");
   const w = await launch([root], { PATH: "" });
   await w.button("Repair…").click();
@@ -30,9 +29,44 @@ test("a truncated state is repaired as a staged change", async ({ launch }) => {
 
 test("a git conflict over one address is settled in the merge", async ({ launch }) => {
   const { w, root, expectRepaired } = await openDamaged(launch, "git-conflict-same-address");
-  await w.button(/Keep local/).click();
-  await w.button("Review and push").click();
+  await expect(w.button(/^Keep HEAD/)).toBeVisible();
+  const unchanged = w.page.getByRole("listbox").getByText("terraform_data.orchard");
+  await expect(unchanged).toBeHidden();
+  await w.button("4 identical").click();
+  await expect(unchanged).toBeVisible();
+  await w.button(/^Keep other-laptop/).click();
+  await w.button("Review the merge").click();
   await w.confirm("Push");
   await expectRepaired(["crate[0]", "crate[1]", "ladder", "orchard", "wagon"]);
   expect(read(root, "terraform.tfstate")).toContain("db173b19-282a-92d4-cd0b-01543b80c6ba");
+});
+
+test("a damaged errored.tfstate is repaired on its own, and then merged", async ({ launch }) => {
+  const root = copyOf("errored-tfstate", join(scratch(), "web"));
+  writeFiles(root, { "errored.tfstate": read(root, "errored.tfstate").slice(0, -100) });
+  const w = await launch([root], { PATH: "" });
+  await w.button("Compare").click();
+  await w.button("Open that file to repair it").click();
+  await w.button("Repair…").click();
+  await w.button("Keep what is whole").click();
+  await w.applyStaged();
+  await w.show("web / default");
+  await w.button("Compare").click();
+  await w.button("Review the merge").click();
+  await w.confirm("Push");
+  expect(await listed("terraform", root)).toContain('terraform_data.vat["dry"]');
+});
+
+test("in a narrow pane the tabs keep to one row, and a menu reaches them all", async ({ launch }) => {
+  const w = await launch([copyOf("stuck-deposed", join(scratch(), "web"))], { PATH: "" });
+  const pane = w.pane("web / default");
+  await expect(pane.getByRole("tab", { name: "Problems 1" })).toBeVisible();
+  await expect(w.button("All tabs", pane)).toBeHidden();
+  await w.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(960, 700));
+  await w.button("Open a second pane").click();
+  await w.button("All tabs", pane).click();
+  await w.page.getByRole("menuitem", { name: "History" }).click();
+  await expect(pane.getByRole("tab", { name: "History", selected: true })).toBeInViewport({ ratio: 0.9 });
+  const tops = await pane.getByRole("tab").evaluateAll((tabs) => tabs.map((tab) => tab.getBoundingClientRect().top));
+  expect([tops.length, new Set(tops).size]).toEqual([6, 1]);
 });

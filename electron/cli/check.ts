@@ -7,12 +7,12 @@ import { readText } from "../engine/files.ts";
 import { print, type Subcommand, vault } from "./subcommand.ts";
 
 const linesOf = ({ state, severity, title, detail, unrecoverable, command, repairs, fixed }: Finding): string[] => [
-  `${fixed ? "fixed" : severity}: ${state}: ${oneLine(title)}`,
+  `${fixed ? "fixed" : severity}: ${oneLine(`${state}: ${title}`)}`,
   ...[
     fixed ? undefined : detail,
     unrecoverable,
     ...(fixed ? [] : [command && `Run: ${command}`, repairs.length > 0 && `The window offers: ${repairs.join("; ")}`]),
-  ].flatMap((line) => (line ? [`  ${line}`] : [])),
+  ].flatMap((line) => (line ? line.split("\n").map((part) => `  ${oneLine(part)}`) : [])),
 ];
 
 export const check: Subcommand = {

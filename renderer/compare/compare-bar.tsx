@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import type { Comparison } from "../../shared/api/compare.ts";
+import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
 import { plural } from "../../shared/words.ts";
 import { Diff } from "../editor/lazy.tsx";
 import { engine } from "../engine/connection.ts";
@@ -10,7 +10,7 @@ import { type Action, showMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
 import { closeComparison, pickNextUndecided, refreshComparison, useCompare } from "./store.ts";
 
-async function showWhole({ names }: Comparison): Promise<void> {
+async function showWhole({ names }: ComparisonScreen): Promise<void> {
   const pair = await engine.wholeDiff();
   showDialog(
     <Dialog title="Both states in full" shape="wide">
@@ -32,10 +32,10 @@ async function archive(): Promise<void> {
   toast(said);
 }
 
-const moreActions = (comparison: Comparison): Action[] => [
+const moreActions = (comparison: ComparisonScreen): Action[] => [
   { label: "Read both sides again", run: refreshComparison },
   ...(comparison.canShowWhole ? [{ label: "Show both states in full", run: () => showWhole(comparison) }] : []),
-  ...(comparison.entries.length > 0
+  ...(comparison.entries.length > 0 && !comparison.titles
     ? [{ label: "Force push the local side…", run: () => openReview({ kind: "force-push" }) }]
     : []),
 ];
@@ -43,10 +43,10 @@ const moreActions = (comparison: Comparison): Action[] => [
 export function CompareBar() {
   const comparison = useCompare((store) => store.comparison);
   if (!comparison) return <footer className="bottom-bar" />;
-  const { state, entries, verdict, canPull, canArchive } = comparison;
+  const { state, entries, verdict, canPull, canArchive, titles } = comparison;
   const asked = entries.filter(({ needsDecision }) => needsDecision).length;
   const left = entries.filter(({ undecided }) => undecided).length;
-  const isSimple = verdict.newer !== undefined;
+  const isSimple = verdict.newer !== undefined && !titles;
   return (
     <footer className="bottom-bar line">
       {asked > 0 && (
@@ -63,7 +63,7 @@ export function CompareBar() {
       )}
       {entries.length > 0 && (
         <Button look={isSimple ? "" : "primary"} disabled={left > 0} onClick={() => openReview({ kind: "merge" })}>
-          {isSimple ? "Review the merge" : "Review and push"}
+          {isSimple || titles ? "Review the merge" : "Review and push"}
         </Button>
       )}
       {verdict.kind === "nothing" && (
@@ -71,7 +71,7 @@ export function CompareBar() {
           Initialise…
         </Button>
       )}
-      {verdict.newer === "local" && (
+      {verdict.newer === "local" && !titles && (
         <Button look="primary" onClick={() => openReview({ kind: "push" })}>
           Push local as it is…
         </Button>

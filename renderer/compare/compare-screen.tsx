@@ -1,20 +1,52 @@
-import { CircleCheck, FileWarning, X } from "lucide-react";
-import { useMemo } from "react";
-import type { Comparison, EntryView } from "../../shared/api/compare.ts";
+import { ChevronDown, ChevronRight, CircleCheck, FileWarning, X } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { EntryView } from "../../shared/api/compare.ts";
+import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
 import { formatCount } from "../../shared/words.ts";
+import { openPaths } from "../app/open.ts";
 import { Button, Empty, failureText, IconButton, Loading, Pill } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { type ListRow, PickList } from "../ui/pick-list.tsx";
+import { reporting } from "../ui/toasts.tsx";
 import { AncestorDialog } from "./ancestor-dialog.tsx";
 import { EntryDetail } from "./entry-detail.tsx";
 import { closeComparison, useCompare } from "./store.ts";
 
-function Status({ entry: { undecided, needsDecision, result, tag, hasSuggestion } }: { entry: EntryView }) {
+function Status({ entry, titles }: { entry: EntryView } & Pick<ComparisonScreen, "titles">) {
+  const { undecided, needsDecision, result, tag, hasSuggestion } = entry;
   if (undecided) return <Pill tone={hasSuggestion ? "warn" : "bad"}>{hasSuggestion ? `${tag}?` : tag}</Pill>;
-  return needsDecision ? <Pill tone="good">✓ {result === "blend" ? "suggested" : result}</Pill> : <Pill>{tag}</Pill>;
+  const kept = result === "local" || result === "remote" ? (titles?.[result] ?? result) : result;
+  return needsDecision ? <Pill tone="good">✓ {result === "blend" ? "suggested" : kept}</Pill> : <Pill>{tag}</Pill>;
 }
 
-function rowsOf({ entries, identical }: Comparison): ListRow[] {
+function identicalRows(
+  { identical, identicalAddresses }: ComparisonScreen,
+  isOpen: boolean,
+  toggle: () => void,
+): ListRow[] {
+  if (identical === 0) return [];
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  const opener = (
+    <button type="button" className="line dim" aria-expanded={isOpen} onClick={toggle}>
+      <Chevron size={14} />
+      {formatCount(identical)} identical
+    </button>
+  );
+  const unlisted = identical - identicalAddresses.length;
+  const lines = isOpen ? [...identicalAddresses, ...(unlisted > 0 ? [`and ${formatCount(unlisted)} more`] : [])] : [];
+  return [
+    { render: () => opener },
+    ...lines.map((line) => ({
+      render: () => (
+        <span className="mono clip dim" title={line}>
+          {line}
+        </span>
+      ),
+    })),
+  ];
+}
+
+function rowsOf({ entries, titles }: ComparisonScreen): ListRow[] {
   const heading = (text: string): ListRow => ({ render: () => <span className="dim">{text}</span> });
   const section = (title: string, members: EntryView[]): ListRow[] =>
     members.length === 0
@@ -28,7 +60,7 @@ function rowsOf({ entries, identical }: Comparison): ListRow[] {
                 <span className="mono clip fill" title={entry.address}>
                   {entry.address}
                 </span>
-                <Status entry={entry} />
+                <Status entry={entry} titles={titles} />
               </>
             ),
           })),
@@ -41,13 +73,19 @@ function rowsOf({ entries, identical }: Comparison): ListRow[] {
       "Merged for you",
       entries.filter((entry) => !isOpen(entry)),
     ),
-    heading(`${formatCount(identical)} identical`),
   ];
 }
 
-function Entries({ comparison }: { comparison: Comparison }) {
+function Entries({ comparison }: { comparison: ComparisonScreen }) {
   const picked = useCompare((store) => store.picked);
-  const rows = useMemo(() => rowsOf(comparison), [comparison]);
+  const [showsIdentical, setShowsIdentical] = useState(false);
+  const rows = useMemo(
+    () => [
+      ...rowsOf(comparison),
+      ...identicalRows(comparison, showsIdentical, () => setShowsIdentical(!showsIdentical)),
+    ],
+    [comparison, showsIdentical],
+  );
   const entry = comparison.entries.find(({ id }) => id === picked.at(-1));
   return (
     <div className="two-columns fill" style={{ gridTemplateColumns: "minmax(280px, 29%) minmax(0, 1fr)" }}>
@@ -68,12 +106,21 @@ function Entries({ comparison }: { comparison: Comparison }) {
   );
 }
 
+function openToRepair(path: string): Promise<unknown> {
+  closeComparison();
+  return openPaths([path]);
+}
+
 export function CompareScreen() {
   const comparison = useCompare((store) => store.comparison);
   const failure = useCompare((store) => store.failure);
+  const local = useCompare((store) => store.local);
   if (failure) {
     return (
       <Empty icon={FileWarning} title="These cannot be compared" text={failureText(failure)}>
+        {failure.code === "unreadable" && local?.kind === "file" && (
+          <Button onClick={() => reporting(() => openToRepair(local.path))}>Open that file to repair it</Button>
+        )}
         <Button onClick={closeComparison}>Back</Button>
       </Empty>
     );

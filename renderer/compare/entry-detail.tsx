@@ -1,6 +1,7 @@
 import { Check } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { Comparison, EntryView } from "../../shared/api/compare.ts";
+import type { EntryView } from "../../shared/api/compare.ts";
+import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
 import { memoByObject } from "../../shared/memo.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
 import { plural } from "../../shared/words.ts";
@@ -15,7 +16,7 @@ import { reporting } from "../ui/toasts.tsx";
 import { decide, pickNextUndecided } from "./store.ts";
 
 interface Props {
-  comparison: Comparison;
+  comparison: ComparisonScreen;
   entry: EntryView;
 }
 
@@ -63,15 +64,19 @@ const Caption = ({ title, name }: { title: string; name: string | undefined }) =
 function SideHeader({ side, comparison, entry }: Props & { side: Side }) {
   const isChosen = entry.result === side;
   const name = comparison.names[side];
+  const title = comparison.titles?.[side];
   return (
     <div className="line">
-      <Caption title={side === "local" ? "Local" : "Remote"} name={entry.has[side] ? name : `not in ${name}`} />
+      <Caption
+        title={title ?? (side === "local" ? "Local" : "Remote")}
+        name={entry.has[side] ? name : `not in ${name}`}
+      />
       <Button
         aria-pressed={isChosen}
         onClick={() => reporting(() => decide({ choice: isChosen ? "undecided" : side }))}
       >
         {isChosen && <Check />}
-        {entry.has[side] ? `Keep ${side}` : "Leave out"} <kbd>{side === "local" ? 1 : 2}</kbd>
+        {entry.has[side] ? `Keep ${title ?? side}` : "Leave out"} <kbd>{side === "local" ? 1 : 2}</kbd>
       </Button>
     </div>
   );
@@ -176,7 +181,11 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
             aria-pressed={against !== undefined}
             onClick={() => setAncestorAgainst(against === "local" ? "remote" : against ? undefined : "local")}
           >
-            {against === "local" ? "Ancestor and remote" : against ? "Hide ancestor" : "Show ancestor"}
+            {against === "local"
+              ? `Ancestor and ${comparison.titles?.remote ?? "remote"}`
+              : against
+                ? "Hide ancestor"
+                : "Show ancestor"}
           </Button>
         )}
       </div>

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
+import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
 import type { DecisionRequest, Version } from "../../shared/api/requests.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { type Failure, toFailure } from "../../shared/failure.ts";
@@ -9,7 +10,8 @@ import { show } from "../panes/store.ts";
 interface CompareStore {
   /** Set while the screen is open. */
   state?: StateId;
-  comparison?: Comparison;
+  local?: Version;
+  comparison?: ComparisonScreen;
   failure?: Failure;
   picked: string[];
 }
@@ -31,7 +33,7 @@ export function pickNextUndecided(): void {
 export async function showComparison(asking: Promise<Comparison>): Promise<void> {
   const { state } = useCompare.getState();
   const answer = await asking.then(
-    (comparison) => ({ comparison, failure: undefined }),
+    (comparison) => ({ comparison: comparison as ComparisonScreen, failure: undefined }),
     (error) => ({ comparison: undefined, failure: toFailure(error) }),
   );
   if (useCompare.getState().state !== state) return;
@@ -41,7 +43,7 @@ export async function showComparison(asking: Promise<Comparison>): Promise<void>
 
 export function openComparison(state: StateId, local: Version): Promise<void> {
   show(state);
-  useCompare.setState({ state, picked: [] }, true);
+  useCompare.setState({ state, local, picked: [] }, true);
   return showComparison(engine.compare({ state, local }));
 }
 

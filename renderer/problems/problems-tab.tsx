@@ -93,7 +93,7 @@ export function ProblemsTab({ index, state }: { index: number; state: StateView 
       {value.problems.map((problem) => {
         const { severity, title, detail, unrecoverable, command, target, repairs } = problem;
         return (
-          <li key={title} className="problem">
+          <li key={JSON.stringify([title, target])} className="problem">
             <div className="line" style={{ flexWrap: "nowrap", alignItems: "start" }}>
               <h3 className="fill prose">{title}</h3>
               <Pill tone={TONES[severity]}>{severity}</Pill>

@@ -3,7 +3,7 @@ import type { IsCopy } from "../secrets/copies.ts";
 import { visibleId } from "../secrets/find.ts";
 import { areTwoObjects, type StateObject, sameObject } from "../state/content.ts";
 import { plural } from "../words.ts";
-import type { MergeEntry, Side } from "./merge.ts";
+import type { MergeEntry, OneSided, Side } from "./merge.ts";
 import { addressOfObject } from "./tracks.ts";
 import { lostByOverwriting, type Sides, type Verdict } from "./verdict.ts";
 
@@ -68,9 +68,36 @@ export function wordVerdict(
   }
 }
 
+/** For two versions out of one damaged file, of which neither is pushed or pulled. */
+export function wordVersions(
+  { kind }: Verdict,
+  { local, remote }: Labels,
+  doubt?: string,
+): { headline: string; advice: string } {
+  return {
+    headline: `The file holds two versions: ${remote} and ${local}`,
+    advice:
+      doubt ??
+      (kind === "unrelated"
+        ? "They have different lineages, so they may track different infrastructure. They can be merged by address."
+        : "The merge replaces the file with one state. Its present text is kept as a backup."),
+  };
+}
+
 const WHERE: Record<Side, string> = { local: "locally", remote: "remotely" };
 
-export function wordEntry(entry: MergeEntry, labels: Labels, isCopy: IsCopy): { tag: string; explanation: string } {
+function tagOf(kind: OneSided, side: Side, titles: Labels | undefined): string {
+  if (titles) return `${kind} in ${titles[side]}`;
+  return kind === "only" ? `only ${side}` : `${kind} ${WHERE[side]}`;
+}
+
+/** `titles` are short names for sides that are not a local and a remote one. */
+export function wordEntry(
+  entry: MergeEntry,
+  labels: Labels,
+  isCopy: IsCopy,
+  titles?: Labels,
+): { tag: string; explanation: string } {
   const { local, remote } = entry.objects ?? {};
   const isRunning = entry.objects && (local ?? remote)?.resource.mode === "managed";
   if (entry.side) {
@@ -85,7 +112,7 @@ export function wordEntry(entry: MergeEntry, labels: Labels, isCopy: IsCopy): { 
       renamed: `${side} renamed it: it is ${local && addressOfObject(local)} in ${labels.local} and ${remote && addressOfObject(remote)} in ${labels.remote}.`,
     };
     return {
-      tag: entry.kind === "only" ? `only ${entry.side}` : `${entry.kind} ${WHERE[entry.side]}`,
+      tag: tagOf(entry.kind, entry.side, titles),
       explanation: explanations[entry.kind] + guess,
     };
   }

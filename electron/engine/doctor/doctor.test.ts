@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { dataResources, initAndApply, listed, statecraft } from "../../../e2e/support/clis.ts";
-import { check, copyOf } from "../../../e2e/support/doctor.ts";
+import { check, checkWith, copyOf } from "../../../e2e/support/doctor.ts";
 import { backupsIn, contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { idsOf, stateText } from "../../../e2e/support/states.ts";
 
@@ -98,6 +98,22 @@ test("a damaged errored.tfstate is reported, and neither file is written", async
   expect([(await check(folder, "--fix")).kinds, contentsOf(folder)]).toEqual([["stray-state"], before]);
 });
 
+test("a root's state that is named as a file is still judged with its code", async () => {
+  const { exitCode, problems } = await checkWith(
+    scratch(),
+    copyOf("git-conflict-markers"),
+    "terraform.tfstate",
+    "--fix",
+  );
+  expect([exitCode, problems]).toMatchObject([0, [{ kind: "conflict-markers", fixed: true }]]);
+});
+
+test("escape sequences in IDs never reach the terminal", async () => {
+  const rivals = stateText({ "t.a": "\u001b[2J", "t.a[0]": "b" });
+  const { stdout } = await statecraft(scratch(), scratch({ "a.tfstate": rivals }), "check", ".");
+  expect([stdout.includes("[2J"), stdout.includes("\u001b")]).toEqual([true, false]);
+});
+
 test("control characters in addresses never reach the terminal", async () => {
   const { stdout, exitCode } = await statecraft(scratch(), copyOf("nul-in-addresses"), "check", ".");
   expect([exitCode, stdout.includes("\0")]).toEqual([1, false]);
@@ -162,6 +178,7 @@ test.each([
     {},
   ],
   ["the start is zeroed", "abc", "\0".repeat(200) + ABC.slice(200), { "terraform.tfstate.backup": AB }],
+  ["nothing is left before the cut", "ab", cutAt(AB, '"resources": ['), {}],
   ["the state was deleted", "ab", undefined, { "terraform.tfstate.backup": AB }],
 ])("--fix asks when %s", async (_, declared, state, others) => {
   const folder = scratch({

@@ -8,6 +8,7 @@ import { type Backup, type Problem, type Surroundings, staging } from "../../../
 import type { Failure } from "../../../shared/failure.ts";
 import { decode } from "../../../shared/json/text.ts";
 import { CURRENT_FORMAT, isEmpty, type StateDocument } from "../../../shared/state/document.ts";
+import { utf8Of } from "../../../shared/state/read.ts";
 import type { Code } from "../../../shared/view/code.ts";
 import { describeLock } from "../../../shared/words.ts";
 import type { OpenState } from "../apply/proposal.ts";
@@ -17,7 +18,7 @@ import { readVersion } from "../history/versions.ts";
 import { withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
 import { lockInfoPath, readHolder } from "../stores/file-lock.ts";
-import { isLeftByMigration } from "./migrated.ts";
+import { isLeftByMigration } from "./root-beside.ts";
 
 const BACKUPS_READ = 4;
 /** Finding out for certain would mean taking the lock, and looking never does. */
@@ -67,7 +68,7 @@ export async function surroundingsOf(
 }
 
 function backendRecord({ store, reading }: OpenState, detail: string): Problem {
-  const { type, config } = JSON.parse(decode(reading.bytes).trimStart()).backend ?? {};
+  const { type, config } = JSON.parse(decode(utf8Of(reading.bytes)).trimStart()).backend ?? {};
   const path =
     type === "local" && typeof config?.path === "string" ? resolve(dirname(store.location), config.path) : undefined;
   const repairs = path && existsSync(path) ? [{ kind: "open", label: `Open ${config.path}`, path } as const] : [];
@@ -84,7 +85,7 @@ function backendRecord({ store, reading }: OpenState, detail: string): Problem {
 async function* fileProblems({ state, document, sides }: Examination): AsyncGenerator<Problem> {
   const { store, reading } = state;
   const encoding = getBOMEncoding(reading.bytes);
-  if (encoding && document === reading.document && !document.damage && document.format === CURRENT_FORMAT) {
+  if (encoding && document === reading.document && !document.damage && !document.notAState) {
     const title = encoding === "utf-8" ? "The file starts with a byte order mark" : "The file is saved as UTF-16";
     const detail =
       "Terraform refuses it, with a syntax error or a complaint about the lock. PowerShell's > and some editors save files so.";
@@ -93,10 +94,12 @@ async function* fileProblems({ state, document, sides }: Examination): AsyncGene
       severity: "error",
       title,
       detail,
-      repairs: [staging("Save it as plain UTF-8", () => [{ kind: "mend" }], true)],
+      // An old format is never written, so that is left to an editor.
+      repairs:
+        document.format < CURRENT_FORMAT ? [] : [staging("Save it as plain UTF-8", () => [{ kind: "mend" }], true)],
     };
   }
-  if (document.notAState && !encoding) yield backendRecord(state, document.notAState);
+  if (document.notAState) yield backendRecord(state, document.notAState);
   else if (reading.unwritable)
     yield {
       kind: "lossy-pull",

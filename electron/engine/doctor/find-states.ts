@@ -14,8 +14,23 @@ import { storeAt } from "../project/store-at.ts";
 import { listWorkspaces } from "../project/workspaces.ts";
 import { localFileStore } from "../stores/local-file.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
+import { rootBeside } from "./root-beside.ts";
 
 export type Found = Omit<OpenState, "reading">;
+
+/** A root's own state is judged with that root's code and stray files, however it is named. */
+async function fileAt(vault: Vault, path: string): Promise<Pick<Found, "store" | "site">> {
+  const file = await localFileStore(path);
+  const root = await rootBeside(vault, path);
+  const cli: Site["cli"] = async () => fail("untrusted", "No CLI is run for a single file.");
+  if (!root?.backend.local) return { store: file };
+  for (const workspace of await listWorkspaces(root, cli)) {
+    const site = { root, workspace, cli };
+    const store = await storeAt(site);
+    if (store.id === file.id) return { store, site };
+  }
+  return { store: file };
+}
 
 export async function findStates(
   vault: Vault,
@@ -24,7 +39,7 @@ export async function findStates(
   const project = await realPath(given);
   const stats = (await unlessMissing(stat(project))) ?? fail("not-found", `${given} does not exist.`);
   if (!stats.isDirectory())
-    return { states: [{ label: given, project, store: await localFileStore(project) }], skipped: [] };
+    return { states: [{ label: given, project, ...(await fileAt(vault, project)) }], skipped: [] };
 
   const settings = await readSettings(vault.home);
   const discovery = await discover(project);

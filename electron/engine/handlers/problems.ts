@@ -4,8 +4,9 @@ import { utf8OfDamaged } from "../../../shared/doctor/damage/encoding.ts";
 import { changesFor } from "../../../shared/doctor/examine.ts";
 import { fail } from "../../../shared/failure.ts";
 import { decode, encode } from "../../../shared/json/text.ts";
-import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
+import { CURRENT_FORMAT, countInstances } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
+import { plural } from "../../../shared/words.ts";
 import { surroundingsOf } from "../doctor/examine-state.ts";
 import { removeStaleLock } from "../doctor/fix.ts";
 import { examinationOf, examineSoon, isExamined, problemsOf } from "../session/problems.ts";
@@ -64,11 +65,18 @@ export const problemHandlers = {
       session.changed();
     }
     if (repair.kind !== "stage") return;
+    const { document } = (await loadedState(session, state)).reading;
+    // The review's diff starts from what was recovered, and so cannot show it.
+    const recovered = `Recovered from the damaged file: ${plural(countInstances(document.resources), "instance")} and ${plural(document.outputs.size, "output")}. Any changes listed come on top of these.`;
+    const actions = repair.actions();
+    const isRewrite = document.damage && actions.some(({ kind }) => kind === "mend");
     await stage(session, {
       label: `Repair: ${title}`,
-      changes: changesFor(state, repair.actions()),
+      changes: changesFor(state, actions),
       indivisible: true,
-      remarks: [label, problem?.unrecoverable].filter((text) => text !== undefined),
+      remarks: [`${label}.`, isRewrite ? recovered : undefined, problem?.unrecoverable].filter(
+        (text) => text !== undefined,
+      ),
     });
     slot.seenInOutput = slot.seenInOutput?.filter((other) => other !== problem);
   },

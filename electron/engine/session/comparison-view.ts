@@ -1,20 +1,53 @@
 // Words an open comparison for the window.
 import type { Comparison, EntryView } from "../../../shared/api/compare.ts";
+import type { ComparisonScreen } from "../../../shared/api/comparison-screen.ts";
 import { formatDestination, numbered } from "../../../shared/changes/destination.ts";
+import { spliceWarning } from "../../../shared/doctor/damage/splices.ts";
 import { diffObjects, objectFinder } from "../../../shared/reconcile/diff.ts";
 import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
 import { blendOf, type Resolution } from "../../../shared/reconcile/resolve.ts";
 import { targetOf } from "../../../shared/reconcile/tracks.ts";
-import { wordEntry } from "../../../shared/reconcile/wording.ts";
+import { type Labels, wordEntry, wordVersions } from "../../../shared/reconcile/wording.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import type { InstanceAddress } from "../../../shared/state/address.ts";
-import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
+import { objectSuffix } from "../../../shared/state/target.ts";
 import { judgePairing } from "../compare/sides.ts";
 import { foundSide, resolutionOf } from "./comparison.ts";
 import type { OpenComparison, Session } from "./session.ts";
 
 /** Monaco's diff slows badly beyond this. */
 const LARGEST_WHOLE_DIFF = 2 << 20;
+const MOST_IDENTICAL_LISTED = 2000;
+const LONGEST_TITLE = 20;
+
+/** What a damaged file calls its two versions, if they are what is compared. */
+function versionNames({ request, pairing }: OpenComparison): Labels | undefined {
+  const other = request.local.kind === "other-side" ? pairing.remote.reading.recovery?.other : undefined;
+  return other && { local: other.name, remote: other.firstName };
+}
+
+const labelsOf = (comparison: OpenComparison): Labels =>
+  versionNames(comparison) ?? { local: comparison.pairing.local.label, remote: comparison.pairing.remote.label };
+
+function titlesOf(comparison: OpenComparison): Labels | undefined {
+  const names = versionNames(comparison);
+  // Branches tend to differ at their ends, and a rebase puts a commit's subject after its hash.
+  const shorten = (name: string): string => {
+    const plain = name.replace(/ \(.*/, "");
+    return plain.length > LONGEST_TITLE ? `…${plain.slice(1 - LONGEST_TITLE)}` : plain;
+  };
+  return names && { local: shorten(names.local), remote: shorten(names.remote) };
+}
+
+function identicalAddresses({ pairing: { local, remote } }: OpenComparison): string[] {
+  if (!local.document) return [];
+  const { document } = remote.reading;
+  const differing = new Set(diffObjects(local.document, document).map(({ after }) => after?.instance));
+  return document.resources.flatMap(({ address, instances }) =>
+    instances.flatMap((instance) => (differing.has(instance) ? [] : [address + objectSuffix(instance)])),
+  );
+}
 
 const documentsOf = ({ pairing: { local, remote, ancestor } }: OpenComparison): StateDocument[] =>
   [local.document, remote.reading.document, ancestor?.content].filter((document) => document !== undefined);
@@ -39,7 +72,7 @@ export function entryView(
   entry: MergeEntry,
   { undecided, clashing }: Resolution,
 ): EntryView {
-  const { pairing, decisions } = comparison;
+  const { decisions } = comparison;
   const choice = decisions.get(entry.id)?.choice;
   const blend = blendOf(entry, decisions.get(entry.id));
   const track = entry.objects ?? entry.outputs;
@@ -49,7 +82,7 @@ export function entryView(
     kind: entry.kind,
     ...(clashing.has(entry)
       ? CLASH
-      : wordEntry(entry, { local: pairing.local.label, remote: pairing.remote.label }, copiesOf(comparison))),
+      : wordEntry(entry, labelsOf(comparison), copiesOf(comparison), titlesOf(comparison))),
     needsDecision: entry.needsConfirming || clashing.has(entry),
     undecided: undecided.has(entry),
     result:
@@ -60,23 +93,22 @@ export function entryView(
   };
 }
 
-export function summaryOf(session: Session, comparison: OpenComparison): Omit<Comparison, "entries"> {
+export function summaryOf(session: Session, comparison: OpenComparison): Omit<Comparison, "entries" | "identical"> {
   const { pairing, request } = comparison;
   const { local, remote, ancestor } = pairing;
-  const { document, exists } = remote.reading;
+  const { document, exists, recovery } = remote.reading;
   const named = (label: string, side: StateDocument | undefined): string =>
     `${label}, ${side ? `serial ${side.serial}` : "no state"}`;
   const judgement = judgePairing(pairing);
   const { kind, newer } = judgement.verdict;
   const isFound = foundSide(session, request) !== undefined;
+  const [labels, versions] = [labelsOf(comparison), versionNames(comparison)];
   return {
     ...judgement,
+    ...(versions && wordVersions(judgement.verdict, versions, recovery && spliceWarning(recovery))),
     state: request.state,
-    names: { local: named(local.label, local.document), remote: named(remote.label, exists ? document : undefined) },
+    names: { local: named(labels.local, local.document), remote: named(labels.remote, exists ? document : undefined) },
     ancestor: ancestor && { name: ancestor.name, proven: ancestor.proven },
-    identical: local.document
-      ? countInstances(document.resources) - diffObjects(local.document, document).filter(({ after }) => after).length
-      : 0,
     canPull:
       newer === "remote" && !isFound && local.file !== undefined && !local.file.store.location.endsWith(".backup"),
     // "Probably newer" may still have changed a value that only the file holds, so that takes a merge.
@@ -85,10 +117,14 @@ export function summaryOf(session: Session, comparison: OpenComparison): Omit<Co
   };
 }
 
-export function comparisonView(session: Session, comparison: OpenComparison): Comparison {
+export function comparisonView(session: Session, comparison: OpenComparison): ComparisonScreen {
   const resolution = resolutionOf(comparison);
+  const identical = identicalAddresses(comparison);
   return {
     ...summaryOf(session, comparison),
+    titles: titlesOf(comparison),
+    identical: identical.length,
+    identicalAddresses: identical.slice(0, MOST_IDENTICAL_LISTED),
     entries: comparison.entries.map((entry) => entryView(comparison, entry, resolution)),
   };
 }

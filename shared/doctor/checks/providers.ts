@@ -12,6 +12,7 @@ import {
   TOFU_REGISTRY,
 } from "../../state/provider.ts";
 import { readResource } from "../../state/read-resource.ts";
+import { objectSuffix } from "../../state/target.ts";
 import { isConfigured } from "../../view/code.ts";
 import { plural } from "../../words.ts";
 import { type Problem, type Surroundings, staging } from "../problem.ts";
@@ -30,6 +31,8 @@ function* repeatedBlocks({ resources, stored }: StateDocument): Generator<Proble
     const providers = [...new Set(blocks?.map(({ source, start }) => readResource(source, start).provider))];
     if (!blocks) continue;
     const agree = providers.length === 1;
+    // Blocks that repeat an instance are not harmless, and the repair of that joins them.
+    if (agree && new Set(resource.instances.map(objectSuffix)).size < resource.instances.length) continue;
     yield {
       kind: "duplicate-resource",
       severity: agree ? "note" : "warning",
@@ -82,11 +85,11 @@ function* sourceProblems(
     staging(`Replace it with ${to}`, () => [{ kind: "replace-provider", from: source, to }], automatic),
   ];
   if (namespace === "-") {
-    // Terraform 0.12 knew only `provider.aws`, so any other form shows that a later one has been at the state.
+    // Terraform 0.12 knew only `provider.aws`, and `-/aws` is how later ones respell that.
     const isOfItsTime =
       /^0\.([0-9]|1[0-2])\./.test(terraformVersion) &&
       cli !== "tofu" &&
-      !resources.some(({ provider }) => provider.includes('provider["'));
+      !resources.some(({ provider }) => provider.includes("/-/"));
     const inUse = sources.filter((other) => other.endsWith(`/${type}`) && !other.includes("/-/"));
     const usual = HASHICORP.test(type) ? ["hashicorp"] : [type, "hashicorp"];
     const options = inUse.length > 0 ? inUse : usual.map((owner) => `${registry}/${owner}/${type}`);

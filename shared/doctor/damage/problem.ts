@@ -10,6 +10,7 @@ import { type Problem, type Repair, type Staging, type Surroundings, staging } f
 import { isVouchedFor } from "../vouch.ts";
 import type { Layer, Recovery } from "./recover.ts";
 import { type Found, objectsOf, salvageRepair } from "./salvage-repair.ts";
+import { spliceWarning } from "./splices.ts";
 
 const LAYERS: Record<Layer, [title: string, explanation: string]> = {
   "chunk-framing": [
@@ -22,7 +23,7 @@ const LAYERS: Record<Layer, [title: string, explanation: string]> = {
   ],
   "trailing-text": [
     "Text follows the state",
-    "It is captured output, padding, or the tail of an older and longer state. Nothing is taken from it.",
+    "What follows the JSON is captured output, padding, or the tail of an older and longer state. Nothing is taken from it.",
   ],
   "trailing-comma": ["A comma is left before a closing bracket", "This usually follows an edit by hand."],
   "conflict-markers": [
@@ -43,7 +44,7 @@ const LAYERS: Record<Layer, [title: string, explanation: string]> = {
   encoding: ["The file is not saved as plain UTF-8", "It has a byte order mark or is UTF-16, which Terraform refuses."],
   "show-json": [
     "This is the output of show -json",
-    "A real copy is better, if you have one. A rebuilt state gets a new lineage, and lacks private data and provider aliases.",
+    "That is a report on a state, and state pull prints the state itself. A real copy is better, if you have one. A rebuilt state gets a new lineage, and lacks private data and provider aliases.",
   ],
 };
 
@@ -69,10 +70,11 @@ const PLAIN_REPAIRS: Partial<Record<Layer, string>> = {
 /** `start` is the repair of the first version, to which the second is then added. */
 function mergeRepairs(
   state: StateId,
-  { document, other, layers }: Required<Pick<Recovery, "other">> & Recovery,
+  recovery: Required<Pick<Recovery, "other">> & Recovery,
   { code }: Surroundings,
   start: Staging,
 ): Repair[] {
+  const { document, other, layers } = recovery;
   if (sameContent(document, other.document)) return [start];
   const entries = mergeEntries(other.document, document, other.base && { content: other.base, proven: true });
   const isNewer = layers.includes("two-documents") && other.document.serial > document.serial;
@@ -90,8 +92,13 @@ function mergeRepairs(
     diffObjects(document, other.document).every(({ before, after }) =>
       before ? after || isVouchedFor(code, before, other.document) : after && isVouchedFor(code, after, document),
     );
-  const isClean = undecided.size === 0 && isCertain && isUnionSafe && !areUnrelated(document, other.document);
-  const label = `Merge both versions${start.label.replace(/^[^,]*/, "")}`;
+  const isClean =
+    undecided.size === 0 &&
+    isCertain &&
+    isUnionSafe &&
+    !areUnrelated(document, other.document) &&
+    !spliceWarning(recovery);
+  const label = `Merge both versions${/, and take .*/.exec(start.label)?.[0] ?? ""}`;
   return isClean ? [staging(label, () => [...start.actions(), ...changes()], start.automatic), byHand] : [byHand];
 }
 
@@ -103,9 +110,10 @@ function twoVersions(
   const { document, other, broken } = recovery;
   const mend: Action = { kind: "mend", serial: Math.max(document.serial, other.document.serial) };
   const salvaged = broken && salvageRepair(state, { ...recovery, broken }, surroundings);
-  const start = salvaged?.repairs[0] ?? staging("Keep one of them", () => [mend], true);
+  const start = salvaged?.repairs[0] ?? staging("Keep the state, on which both versions agree", () => [mend], true);
   const lostBySecond = `Anything that only ${other.name} had past the break cannot be recovered. Import it again.`;
   return {
+    doubt: spliceWarning(recovery),
     repairs: mergeRepairs(state, recovery, surroundings, start),
     unrecoverable: salvaged?.unrecoverable ?? (other.isCut && broken?.reached !== "end" ? lostBySecond : undefined),
   };
@@ -139,9 +147,10 @@ export function damageProblem(state: StateId, recovery: Recovery, surroundings: 
         ? tailRepair({ ...recovery, tail }, surroundings)
         : undefined;
   const plain = staging(PLAIN_REPAIRS[kind] ?? "Keep only the state", () => [{ kind: "mend" }], !isShown);
+  const doubt = checksumFails ? "Its checksum does not match, so the body itself may be damaged." : found?.doubt;
   const repairs = (found?.repairs ?? [plain]).map((repair) => ({
     ...repair,
-    automatic: repair.automatic && !checksumFails,
+    automatic: repair.automatic && !doubt,
   }));
   const edit: Repair = { kind: "edit-text", label: "Reveal and edit the text…" };
   return {
@@ -149,9 +158,10 @@ export function damageProblem(state: StateId, recovery: Recovery, surroundings: 
     severity: "error",
     title: LAYERS[kind][0] + ((also !== kind && also && ALSO[also]) || ""),
     detail: [
-      cause,
+      // Of a wrapped state, the reader can only say that it is none.
+      /line \d/.test(cause) ? cause : "",
       ...explanations,
-      ...(checksumFails ? ["Its checksum does not match, so the body itself may be damaged."] : []),
+      doubt ?? "",
     ]
       .join(" ")
       .trim(),

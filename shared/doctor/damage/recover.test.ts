@@ -1,29 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { finalOf, planOf } from "../../../e2e/support/changes.ts";
-import { idsOf, parse, print, stateText } from "../../../e2e/support/states.ts";
+import { diagnose } from "../../../e2e/support/doctor.ts";
+import { FORMAT_3, idsOf, parse, stateText } from "../../../e2e/support/states.ts";
 import { textOf } from "../../json/slice.ts";
 import { encode } from "../../json/text.ts";
 import { addressOfObject } from "../../reconcile/tracks.ts";
 import { readState } from "../../state/read.ts";
-import { changesFor } from "../examine.ts";
-import { damageProblem } from "./problem.ts";
 import { recover } from "./recover.ts";
 import { objectsOf } from "./salvage-repair.ts";
-
-function diagnose(damaged, backup = undefined) {
-  const recovery = recover(typeof damaged === "string" ? encode(damaged) : damaged);
-  const backups = backup ? [{ name: "the backup", document: parse(backup) }] : [];
-  const problem = damageProblem("s", recovery, { backups });
-  const stagings = problem.repairs.filter(({ kind }) => kind === "stage");
-  const repaired = (repair = stagings[0]) => {
-    const bases = { s: { ...recovery.document, damage: "hash" } };
-    const plan = planOf(bases, changesFor("s", repair.actions()));
-    expect([plan.faults, plan.troubles.size]).toEqual([[], 0]);
-    return print(finalOf(bases, plan, "s"));
-  };
-  return { ...problem, recovery, stagings, repaired };
-}
 
 const contentOf = (objects) =>
   objects.map((object) => [addressOfObject(object), JSON.stringify(JSON.parse(textOf(object.instance)))]);
@@ -110,7 +94,7 @@ const STATE = stateText(SPECS, { serial: 7, outputs: { o: "v" } });
 test("small holes cost only the instances that they touch, which are named", () => {
   const { kind, unrecoverable, stagings, repaired } = diagnose(STATE.replace("a1", "\0\0").replace("b0", "\0\0"));
   expect([kind, stagings.length]).toEqual(["hole", 1]);
-  expect(unrecoverable).toMatch(/^t\.a\[1\], t\.b\[0\], and/);
+  expect(unrecoverable).toMatch(/^t\.a\[1\], t\.b\[0\] and/);
   const expected = stateText(without(SPECS, "t.a[1]", "t.b[0]"), { serial: 8, outputs: { o: "v" } });
   expect(repaired()).toBe(expected.replace(',\n  "check_results": null', ""));
 });
@@ -124,7 +108,7 @@ test("after a hole that could hide a header, the user says whose the instances a
 
 test("an older backup tells the resource of instances whose header is gone, and revives nothing outside the hole", () => {
   const damaged = zeroBetween(STATE, '"a4"', '"b0"');
-  expect(diagnose(damaged).unrecoverable).toContain("2 whole instances are left out");
+  expect(diagnose(damaged).unrecoverable).toContain("2 whole instances cannot be placed");
   const backup = stateText({ ...without(SPECS, "t.b[2]"), "t.destroyed": "d" });
   expect(idsOf(diagnose(damaged, backup).repaired())).toEqual(SPECS);
 });
@@ -163,49 +147,19 @@ test.each([
   }
 });
 
-/** One hunk, over all that lies between the versions' common start and end. */
-function conflicted(first, second, base = undefined) {
-  const sides = [first, base ?? first, second].map((specs) => stateText(specs).split(/(?<=\n)/));
-  const common = (lists) => lists[0].findIndex((line, at) => lists.some((list) => list[at] !== line));
-  const start = common(sides);
-  const end = common(sides.map((lines) => lines.slice(start).toReversed().concat(Symbol())));
-  const [ours, older, theirs] = sides.map((lines) => lines.slice(start, -end).join(""));
-  const hunk = `<<<<<<< HEAD\n${ours}${base ? `||||||| base\n${older}` : ""}=======\n${theirs}>>>>>>> café\n`;
-  return sides[0].slice(0, start).join("") + hunk + sides[0].slice(-end).join("");
-}
-
-const BASE = { "t.a": "a", "t.y": "y", "t.z": "z" };
-const DIFF3 = conflicted({ ...BASE, "t.b": "b", "t.c": "c" }, { ...BASE, "t.d": "d", "t.e": "e" }, BASE);
-
-test("the sides of a conflict have git's names", () => {
-  expect(recover(encode(DIFF3)).other).toMatchObject({ firstName: "HEAD", name: "café" });
-});
-
-test("a conflict that is cut off at any byte is called both, and is merged without its base", () => {
-  for (let length = DIFF3.indexOf("HEAD"); length < DIFF3.length - 1; length++) {
-    const { title, recovery } = diagnose(DIFF3.slice(0, length));
-    expect([length, title, recovery.other.base]).toEqual([
-      length,
-      "The file holds git conflict markers, and is cut off",
-      undefined,
-    ]);
-  }
-  const { document, other } = recover(encode(DIFF3.slice(0, DIFF3.indexOf('"z"'))));
-  expect([document, other.document].map((side) => Object.values(idsOf(side)).join(""))).toEqual(["abcy", "adey"]);
-});
-
-test("a conflict inside the base does not disturb the sides", () => {
-  const nested = DIFF3.replace("||||||| base\n", "$&<<<<<<<<< one\n=========\n>>>>>>>>> two\n");
-  const { document, other } = recover(encode(nested));
-  expect([document, other.document].map((side) => Object.values(idsOf(side)).join(""))).toEqual(["abcyz", "adeyz"]);
-});
-
-test("a conflict with a syntax error in one side is named as a conflict, and is never repaired unasked", () => {
-  const { kind, repairs, unrecoverable } = diagnose(DIFF3.replace('"id": "d"', '"id": d'));
-  expect([kind, repairs[0].kind, repairs.some(({ automatic }) => automatic)]).toEqual([
-    "conflict-markers",
-    "edit-text",
-    false,
-  ]);
-  expect(unrecoverable).toContain("only the first side");
+test.each([
+  [
+    "encrypted",
+    '{"serial":3,"lineage":"l","meta":{"key_provider.pbkdf2.k":"e30="},"encrypted_data":"AAAA","encryption_version":"v0"}',
+  ],
+  ["of format 3", FORMAT_3],
+  ["of a later format", STATE.replace('"version": 4', '"version": 5')],
+])("a damaged state that is %s is not salvaged", (_, text) => {
+  const middle = text.length >> 1;
+  for (const damaged of [
+    text.slice(0, -9),
+    `${text.slice(0, middle)}\0${text.slice(middle)}`,
+    `Output:\n${text.slice(0, -9)}`,
+  ])
+    expect(recover(encode(damaged))).toBeUndefined();
 });

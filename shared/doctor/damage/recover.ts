@@ -45,6 +45,8 @@ export interface Recovery {
 
 const BLANK = readState(new Uint8Array());
 const MOST_LAYERS = 8;
+/** However damaged, an encrypted state or one of another format must not be salvaged into an empty one. */
+const NOT_OURS = /^\s*\{(\s*"(serial|lineage)":[^,]*,)*\s*("meta"|"encrypted_data"|"version":\s*([0-35-9]|\d\d))/;
 
 function complaintAbout(text: string): { document: StateDocument; cause?: undefined } | { cause: string } {
   try {
@@ -70,9 +72,10 @@ function salvage(text: string, cause: string): Recovery {
   const goesOn = /[{}]/.test(text.slice(at));
   const isZeroed = text[at] === "\0";
   const rest = text.slice(length);
+  const needsHeader = read?.format === CURRENT_FORMAT && reached === "header" && goesOn;
   return {
     layers: [isZeroed && goesOn ? "hole" : isZeroed || text.slice(at).trim() === "" ? "cut-off" : "syntax"],
-    document: read && (reached !== "header" || !goesOn) ? read : withHeaderFrom(read ?? BLANK, rest),
+    document: read && !needsHeader ? read : withHeaderFrom(read ?? BLANK, rest),
     cause,
     broken: { reached, beyond: reached === "end" ? [] : piecesIn(rest), goesOn },
   };
@@ -123,7 +126,7 @@ function peel(text: string, depth: number): Recovery | undefined {
   const read = complaintAbout(text);
   if (read.cause === undefined) return { layers: [], document: read.document, cause: "" };
   const { cause } = read;
-  if (depth > MOST_LAYERS) return undefined;
+  if (depth > MOST_LAYERS || NOT_OURS.test(text)) return undefined;
   const inside = (layer: Layer, inner: string): Recovery | undefined => {
     const recovery = peel(inner, depth + 1);
     return (

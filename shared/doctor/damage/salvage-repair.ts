@@ -13,7 +13,10 @@ import { isVouchedFor } from "../vouch.ts";
 import { liesIn, type Placement, placePieces } from "./placement.ts";
 import type { Recovery } from "./recover.ts";
 
-export type Found = Pick<Problem, "repairs" | "unrecoverable">;
+export type Found = Pick<Problem, "repairs" | "unrecoverable"> & {
+  /** Why no repair can be trusted without a look. */
+  doubt?: string;
+};
 
 type Salvaged = Omit<Found, "repairs"> & { repairs: Staging[] };
 
@@ -61,14 +64,20 @@ function wordLosses(
   const addresses = new Set([...kept.map(addressOfObject), ...resources.map(({ address }) => address)]);
   const cut = gaps.flatMap(({ address, after }) => address ?? (after && !after.instance ? after.resource.address : []));
   const unbuilt = code ? onlyInCode(code, resources).map(({ address }) => address) : [];
-  const lost = [...new Set([...cut.filter((address) => !addresses.has(address)), ...unbuilt])];
+  const named = cut.filter((address) => !addresses.has(address));
+  const isPartlyNamed = (address: string): boolean => named.some((instance) => instance.startsWith(`${address}[`));
+  const lost = [
+    ...new Set([...named, ...unbuilt.map((address) => (isPartlyNamed(address) ? `the rest of ${address}` : address))]),
+  ];
   const where = broken.goesOn ? "in the damaged part" : "past the break";
   const since = backup ? ` created since ${backup.name} (serial ${backup.document.serial})` : "";
   return [
-    `${lost.length > 0 ? `${listOf(lost)}, and anything else` : "Anything"} ${where}${since}`,
-    layers.includes("syntax") ? "is left out. Editing the text may keep it." : "cannot be recovered. Import it again.",
+    `${lost.length > 0 ? `${listOf(lost)} and anything else` : "Anything"} ${where}${since}`,
+    layers.includes("syntax")
+      ? "would be left out. Editing the text may keep it."
+      : "cannot be recovered. Import it again.",
     unplaced > 0 &&
-      `${plural(unplaced, "whole instance is", "whole instances are")} left out too, since the damage hides their resource. They are still in the text.`,
+      `${plural(unplaced, "whole instance", "whole instances")} cannot be placed, since the damage hides the resource. Editing the text can mend that.`,
     filled.length > 0 && `From the backup, and perhaps out of date: ${listOf(filled.map(addressOfObject))}.`,
   ]
     .filter(Boolean)
@@ -104,6 +113,9 @@ export function salvageRepair(state: StateId, recovery: Broken, surroundings: Su
     const isAutomatic =
       layers.includes("cut-off") &&
       document.lineage !== "" &&
+      document.terraformVersion !== "" &&
+      // Terraform refuses a broken file, but would take an empty state at its word and create everything anew.
+      document.resources.length + filled.length > 0 &&
       !broken.goesOn &&
       filled.every((object) => isVouchedFor(surroundings.code, object, document));
     return {
