@@ -109,6 +109,37 @@ test.each(["", "provider[oops"])(
   },
 );
 
+test.each([
+  [
+    "a dependency that is no list",
+    "Rewrite",
+    ({ resources }) => Object.assign(resources[1].instances[0], { dependencies: "terraform_data.press" }),
+  ],
+  [
+    "dependencies that are a number",
+    "Rewrite",
+    ({ resources }) => Object.assign(resources[1].instances[0], { dependencies: 7 }),
+  ],
+  [
+    "an unknown path step",
+    "Drop the unreadable",
+    ({ resources }) => Object.assign(resources[1].instances[0], { sensitive_attributes: [[{ type: "x" }]] }),
+  ],
+  ["a module without its prefix", "Rename to", ({ resources }) => Object.assign(resources[1], { module: "barn" })],
+  ["a version that is none", "Clear it", (state) => Object.assign(state, { terraform_version: "x.y" })],
+  ["no format version", "Keep what is whole", (state) => delete state.version],
+  ["a negative serial", "Keep what is whole", (state) => Object.assign(state, { serial: -1 })],
+])("a state with %s, which Terraform refuses, is repaired", async (_, words, spoil) => {
+  const folder = copyOf("s3-digest-mismatch");
+  const state = JSON.parse(read(folder, "terraform.tfstate"));
+  spoil(state);
+  writeFiles(folder, { "terraform.tfstate": JSON.stringify(state, null, 2) });
+  expect((await tryCli("terraform", folder, "state", "list")).failed).toBe(true);
+  await (await open(folder)).repair(words);
+  await runCli("terraform", folder, "plan", "-detailed-exitcode");
+  expect(parse(read(folder, "terraform.tfstate")).lineage).toBe(state.lineage);
+});
+
 test("OpenTofu's registry is replaced with Terraform's", async () => {
   const folder = copyOf("registry-host-mismatch");
   await (await open(folder)).repair("Replace it");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dataResources, initAndApply, listed, statecraft } from "../../../e2e/support/clis.ts";
+import { dataResources, initAndApply, listed, runCli, statecraft } from "../../../e2e/support/clis.ts";
 import { check, checkWith, copyOf } from "../../../e2e/support/doctor.ts";
 import { backupsIn, contentsOf, read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { idsOf, stateText } from "../../../e2e/support/states.ts";
@@ -113,6 +113,15 @@ test("escape sequences in IDs never reach the terminal", async () => {
   const { stdout } = await statecraft(scratch(), scratch({ "a.tfstate": rivals }), "check", ".");
   expect([stdout.includes("[2J"), stdout.includes("\u001b")]).toEqual([true, false]);
 });
+
+test.each(["\0".repeat(4096), "\r\n", "{}\n", "null"].map((text) => [text.slice(0, 4), text]))(
+  "a state wiped to %j is restored from its backup",
+  async (_, text) => {
+    const folder = writeFiles(copyOf("zero-byte"), { "terraform.tfstate": text });
+    expect((await check(folder, "--fix")).problems).toMatchObject([{ kind: "blank", fixed: true }]);
+    await runCli("terraform", folder, "plan", "-detailed-exitcode");
+  },
+);
 
 test("control characters in addresses never reach the terminal", async () => {
   const { stdout, exitCode } = await statecraft(scratch(), copyOf("nul-in-addresses"), "check", ".");

@@ -1,4 +1,5 @@
 // Faults inside one instance.
+import type { Action } from "../../changes/change.ts";
 import { fromBinary, toBinary } from "../../json/binary.ts";
 import { skipValue } from "../../json/scanner.ts";
 import { bytesOf } from "../../json/slice.ts";
@@ -9,19 +10,19 @@ import { addressOfObject } from "../../reconcile/tracks.ts";
 import { withoutKeys } from "../../state/address.ts";
 import type { StateObject } from "../../state/content.ts";
 import type { Instance } from "../../state/document.ts";
-import {
-  dependenciesOf,
-  instanceTree,
-  parseInstance,
-  settled,
-  withDependencies,
-  withField,
-} from "../../state/instance.ts";
+import { instanceTree, parseInstance, settled, withDependencies, withField } from "../../state/instance.ts";
 import { instanceFault, isDependency } from "../../state/validate.ts";
 import { rowTarget } from "../../view/rows.ts";
 import { splitRepeatedKeys } from "../damage/sides.ts";
 import { type Problem, staging } from "../problem.ts";
+import { wholeOf } from "./addresses.ts";
 import { putting } from "./edit.ts";
+
+/** A value that should be a list, as one. */
+function listIn(instance: Instance, field: string): unknown[] {
+  const list = childOf(instanceTree(instance), field);
+  return [list ? JSON.parse(decode(settled(instance).source.bytes, list.start, list.end)) : []].flat();
+}
 
 /** Terraform 0.11 wrote `a.b.0` and `a.b.*`. What cannot be understood is dropped; the next apply records it again. */
 const mendedDependencies = (instance: Instance): Instance =>
@@ -29,17 +30,16 @@ const mendedDependencies = (instance: Instance): Instance =>
     instance,
     [
       ...new Set(
-        dependenciesOf(instance).map((name) => withoutKeys(name.replace(/\p{C}/gu, "")).replace(/\.(\d+|\*)$/, "")),
+        listIn(instance, "dependencies").map((name) =>
+          withoutKeys(String(name).replace(/\p{C}/gu, "")).replace(/\.(\d+|\*)$/, ""),
+        ),
       ),
     ].filter(isDependency),
   );
 
 /** Emptying the list would load too, but would unmark the secret. */
 function mendedPaths(instance: Instance): Instance {
-  const list = childOf(instanceTree(instance), "sensitive_attributes");
-  const paths: unknown[] = [
-    list ? JSON.parse(decode(settled(instance).source.bytes, list.start, list.end)) : [],
-  ].flat();
+  const paths = listIn(instance, "sensitive_attributes");
   const stepOf = (step: unknown): unknown => (typeof step === "string" ? { type: "get_attr", value: step } : step);
   const loose = paths.filter((path) => !Array.isArray(path));
   const wrapped = loose.every((path) => typeof path === "string") ? loose.map((path) => [path]) : [loose];
@@ -49,6 +49,17 @@ function mendedPaths(instance: Instance): Instance {
     [...paths.filter(Array.isArray), ...wrapped].map((path) => path.map(stepOf)),
   );
 }
+
+function withoutBadPaths(instance: Instance): Instance {
+  const marking = (paths: unknown[]): Instance => settled(withField(instance, "sensitive_attributes", paths));
+  return marking(listIn(instance, "sensitive_attributes").filter((path) => !instanceFault(marking([path]))));
+}
+
+/** A field that was unreadable and is now empty compares as unchanged, so the write has to be asked for. */
+const rewriting = (object: StateObject, instance: Instance) => (): Action[] => [
+  putting(object, instance),
+  { kind: "set-provider", target: wholeOf(object.resource), provider: object.resource.provider },
+];
 
 function repeatedAttribute({ source: { bytes }, attributesAt }: Instance): string | undefined {
   const names = new Set<string>();
@@ -79,8 +90,10 @@ export function* fieldProblems(object: StateObject): Generator<Problem> {
     };
     const mended = mendOnce(mendOnce(instance));
     const repairs = !instanceFault(mended)
-      ? [staging("Rewrite it in the right form", () => [putting(object, mended)], true)]
-      : [];
+      ? [staging("Rewrite it in the right form", rewriting(object, mended), true)]
+      : !instanceFault(withoutBadPaths(mended))
+        ? [staging("Drop the unreadable paths, which unmarks their values", rewriting(object, withoutBadPaths(mended)))]
+        : [];
     yield {
       ...about,
       kind: "malformed-field",

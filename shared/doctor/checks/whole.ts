@@ -1,7 +1,10 @@
 // Problems of the document as a whole.
+import { concat } from "../../json/slice.ts";
+import { decode } from "../../json/text.ts";
 import { childOf, treeAt } from "../../json/tree.ts";
 import type { StateDocument } from "../../state/document.ts";
 import { outputFault } from "../../state/output-type.ts";
+import { writeState } from "../../state/write.ts";
 import { type Problem, staging } from "../problem.ts";
 
 function* checkResults({ stored: { checkList }, checksCleared }: StateDocument): Generator<Problem> {
@@ -20,7 +23,22 @@ function* checkResults({ stored: { checkList }, checksCleared }: StateDocument):
   };
 }
 
+const VERSION = /^(v?\d+(\.\d+)*(-?[A-Za-z~-][\w.~-]*|-[\w.~-]+)?(\+[\w.~-]+)?)?$/;
+
+function* unreadableVersion(document: StateDocument): Generator<Problem> {
+  if (VERSION.test(document.terraformVersion)) return;
+  const cleared = (): string => decode(concat(writeState({ ...document, terraformVersion: "" })));
+  yield {
+    kind: "malformed-field",
+    severity: "error",
+    title: "terraform_version is not a version",
+    detail: "Terraform refuses the state. The next run records its own version again.",
+    repairs: [staging("Clear it", () => [{ kind: "mend", text: cleared() }])],
+  };
+}
+
 export function* wholeProblems(document: StateDocument): Generator<Problem> {
+  yield* unreadableVersion(document);
   yield* checkResults(document);
   for (const [name, output] of document.outputs) {
     const fault = outputFault(output);

@@ -83,7 +83,7 @@ function field(text: string, name: string): InstanceKey {
 function gapAfter(after: Place | undefined, gap: string): Gap {
   const [text = ""] = gap.split("\0", 1);
   const id = /"id":\s*"([^"\\]*)"/.exec(text)?.[1];
-  if (/\{\s*"(module|mode)":/.test(text.slice(0, 80))) {
+  if (/\{\s*"(module|mode|instances)":/.test(text.slice(0, 80))) {
     const [module = "", mode, type, name] = ["module", "mode", "type", "name"].map((key) =>
       field(text, key)?.toString(),
     );

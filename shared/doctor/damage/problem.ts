@@ -36,6 +36,10 @@ const LAYERS: Record<Layer, [title: string, explanation: string]> = {
   ],
   "two-documents": ["The file holds two states", "One was appended to the other."],
   "cut-off": ["The file is cut off", "Every complete instance before the break is kept."],
+  blank: [
+    "The file has been wiped",
+    "It holds only NUL bytes, white space or an empty value, as after a crash or a failed redirect.",
+  ],
   hole: [
     "Part of the file is overwritten with NUL bytes",
     "That follows a crash or a disk fault. The tree shows what comes before them, and the repair keeps the complete instances after them too.",
@@ -159,7 +163,7 @@ export function damageProblem(state: StateId, recovery: Recovery, surroundings: 
     title: LAYERS[kind][0] + ((also !== kind && also && ALSO[also]) || ""),
     detail: [
       // Of a wrapped state, the reader can only say that it is none.
-      /line \d/.test(cause) ? cause : "",
+      kind === "syntax" || /line \d/.test(cause) ? cause : "",
       ...explanations,
       doubt ?? "",
     ]

@@ -23,6 +23,7 @@ export type Layer =
   | "two-documents"
   | "cut-off"
   | "hole"
+  | "blank"
   | "syntax"
   | "show-json"
   | "encoding";
@@ -162,9 +163,10 @@ function peel(text: string, depth: number): Recovery | undefined {
       ? { ...recovery, cause: shiftLines(recovery.cause, before.split("\n").length - 1) }
       : recovery;
   }
-  if (/^[\s\0]*(\{\s*("[a-z_]*"?\s*)?)?[\s\0]*$/.test(text)) {
+  const isBlank = /^[\s\0]*((\{\s*\}|null)[\s\0]*)?$/.test(text);
+  if (isBlank || /^[\s\0]*\{\s*("[a-z_]*"?)?[\s\0]*$/.test(text)) {
     const broken = { reached: "header" as const, beyond: piecesIn(""), goesOn: false };
-    return { layers: ["cut-off"], document: BLANK, cause, broken };
+    return { layers: [isBlank ? "blank" : "cut-off"], document: BLANK, cause, broken };
   }
   if (start === -1) return undefined;
 
@@ -192,7 +194,8 @@ function peel(text: string, depth: number): Recovery | undefined {
     return bothSides("repeated-keys", splitRepeatedKeys(text), depth, cause) ?? salvage(text, cause);
   const rebuilt = cause.includes("show -json") && rebuildFromShow(fromBinary(text));
   if (rebuilt) return inside("show-json", `${toBinary(respace(encode(rebuilt), INDENTED, 0))}\n`);
-  return /line \d+/.test(cause) ? salvage(text, cause) : undefined;
+  const lacksVersion = cause.includes('no "version"') && /"instances":\s*\[/.test(text);
+  return lacksVersion || /line \d+/.test(cause) ? salvage(text, cause) : undefined;
 }
 
 /** `undefined` for what is no damaged state: another kind of file, a newer format, or an encrypted state. */

@@ -58,6 +58,8 @@ function wordLosses(
 ): string | undefined {
   if (layers.includes("conflict-markers") && !other)
     return "The two sides cannot be merged until the text is mended. Keeping what is whole keeps only the first side.";
+  if (layers.includes("blank") && backup)
+    return `Anything created since ${backup.name} (serial ${backup.document.serial}) cannot be recovered. Import it again.`;
   if (gaps.length === 0 && unplaced === 0) return undefined;
   const kept = [...objectsOf([...document.resources, ...(other?.document.resources ?? [])]), ...objects, ...filled];
   const resources = [...new Set(kept.map(({ resource }) => resource))];
@@ -110,17 +112,21 @@ export function salvageRepair(state: StateId, recovery: Broken, surroundings: Su
       ...[...filled, ...placement.objects].map((object) => putChange(state, targetOf(object), object)),
       ...outputs.map(([name, output]) => putOutputChange(state, name, output)),
     ];
-    const isAutomatic =
-      layers.includes("cut-off") &&
-      document.lineage !== "" &&
-      document.terraformVersion !== "" &&
-      // Terraform refuses a broken file, but would take an empty state at its word and create everything anew.
-      document.resources.length + filled.length > 0 &&
-      !broken.goesOn &&
-      filled.every((object) => isVouchedFor(surroundings.code, object, document));
+    const isBlank = layers.includes("blank");
+    const isAutomatic = isBlank
+      ? filled.length > 0
+      : layers.includes("cut-off") &&
+        document.lineage !== "" &&
+        document.terraformVersion !== "" &&
+        // Terraform refuses a broken file, but would take an empty state at its word and create everything anew.
+        document.resources.length + filled.length > 0 &&
+        !broken.goesOn &&
+        filled.every((object) => isVouchedFor(surroundings.code, object, document));
     return {
       unrecoverable: wordLosses(recovery, placement, filled, backup, surroundings),
-      repairs: [staging(label.filter(Boolean).join(", "), actions, isAutomatic)],
+      repairs: [
+        staging(isBlank && backup ? `Restore ${backup.name}` : label.filter(Boolean).join(", "), actions, isAutomatic),
+      ],
     };
   };
 
