@@ -23,8 +23,14 @@ test("a truncated state is repaired as a staged change", async ({ launch }) => {
   const { w, root, damaged, expectRepaired } = await openDamaged(launch, "truncated");
   await expect(w.page.getByText("1 staged change")).toBeVisible();
   expect(read(root, "terraform.tfstate")).toBe(damaged);
-  await w.applyStaged();
+  await w.button("Undo").click();
+  await w.button("Keep what is whole").click();
+  const goodBackup = read(root, "terraform.tfstate.backup");
+  await w.review();
+  await expect(w.dialog).toContainText("Recovered from the damaged file: 4 instances");
+  await w.confirm();
   await expectRepaired(["crate[0]", "crate[1]", "orchard", "press"]);
+  expect(read(root, "terraform.tfstate.backup")).toBe(goodBackup);
 });
 
 test("a git conflict over one address is settled in the merge", async ({ launch }) => {
@@ -39,6 +45,21 @@ test("a git conflict over one address is settled in the merge", async ({ launch 
   await w.confirm("Push");
   await expectRepaired(["crate[0]", "crate[1]", "ladder", "orchard", "wagon"]);
   expect(read(root, "terraform.tfstate")).toContain("db173b19-282a-92d4-cd0b-01543b80c6ba");
+});
+
+test("a syntax error opens at its line, and the corrected text is staged", async ({ launch }) => {
+  const root = copyOf("s3-digest-mismatch", join(scratch(), "web"));
+  const sound = read(root, "terraform.tfstate");
+  writeFiles(root, { "terraform.tfstate": sound.replace('"name": "press",', '"name": "press",,') });
+  const w = await launch([root], { PATH: "" });
+  await w.button("Repair…").click();
+  await w.button("Reveal and edit the text…").click();
+  await expect(w.dialog.getByText('"press"').first()).toBeVisible();
+  await w.page.keyboard.press("End");
+  await w.page.keyboard.press("Backspace");
+  await w.button("Stage repair").click();
+  await w.applyStaged();
+  expect(read(root, "terraform.tfstate")).toBe(sound.replace('"serial": 8', '"serial": 9'));
 });
 
 test("a damaged errored.tfstate is repaired on its own, and then merged", async ({ launch }) => {

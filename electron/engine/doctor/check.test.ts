@@ -152,3 +152,20 @@ test.each(CLIS)("an http state that %s cannot pull comes with steps that mend it
   await follow(upload);
   expect(await listed(cli, folder)).toHaveLength(3);
 });
+
+test("an object is tracked twice by roots, even of one lineage, but not by a pulled copy or by its policy", async () => {
+  const bucket = { attributes: { id: "logs", arn: "arn:aws:s3:::logs" } };
+  const state = stateText({
+    "aws_s3_bucket.logs": bucket,
+    "aws_s3_bucket_policy.logs": { attributes: { id: "logs" } },
+  });
+  const folder = scratch({ "a/main.tf": "", "a/terraform.tfstate": state, "a/pulled.tfstate": state });
+  expect((await check(folder)).problems).toEqual([]);
+  for (const root of "bc")
+    writeFiles(join(folder, root), { "main.tf": "", "terraform.tfstate": stateText({ "aws_s3_bucket.copy": bucket }) });
+  expect((await check(folder)).problems).toMatchObject([
+    { kind: "tracked-twice", state: "a / default" },
+    { kind: "tracked-twice", state: "b / default" },
+    { kind: "tracked-twice", state: "c / default" },
+  ]);
+});

@@ -12,7 +12,7 @@ import { localFileStore } from "../stores/local-file.ts";
 import { type Examination, examineState, surroundingsOf, unreadableProblem } from "./examine-state.ts";
 import { type Found, findStates } from "./find-states.ts";
 import { carryOut, fixContent, mergeStray, removeStaleLock } from "./fix.ts";
-import { unrelatedNeighbours } from "./neighbours.ts";
+import { holdersOf, unrelatedNeighbours } from "./neighbours.ts";
 import { readAnyway } from "./read-anyway.ts";
 
 export interface Finding extends Omit<Problem, "repairs" | "target"> {
@@ -137,13 +137,7 @@ export async function check(vault: Vault, path: string, { fix = false, output = 
   }
 
   const labels = new Map(states.map(({ store, label }) => [store.id, label]));
-  const holders = examined.map(({ state, document }) => ({
-    state: state.store.id,
-    label: state.label,
-    content: document,
-    lineage: document.lineage,
-  }));
-  for (const found of [...twinProblems(holders), ...unrelatedNeighbours(examined)])
+  for (const found of [...twinProblems(holdersOf(examined)), ...unrelatedNeighbours(examined)])
     if (found) findings.push(findingOf(labels.get(found[0]) ?? "", found[1]));
   return findings.sort(bySeverity);
 }

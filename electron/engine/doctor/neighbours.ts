@@ -1,9 +1,19 @@
 import { basename, dirname } from "node:path";
 import type { StateId } from "../../../shared/changes/change.ts";
+import type { Holder } from "../../../shared/doctor/checks/twins.ts";
 import type { Problem } from "../../../shared/doctor/problem.ts";
 import { areUnrelated } from "../../../shared/reconcile/verdict.ts";
 import { resourcesByAddress } from "../../../shared/state/document.ts";
 import type { Examination } from "./examine-state.ts";
+
+export const holdersOf = (examined: readonly Pick<Examination, "state" | "document">[]): Holder[] =>
+  examined.map(({ state: { store, label, site }, document }) => ({
+    state: store.id,
+    label,
+    content: document,
+    lineage: document.lineage,
+    location: site && store.location,
+  }));
 
 /** A loose file beside a root's state that looks like a copy of it, and is not. Some teams keep environments so, hence only a note. */
 export function* unrelatedNeighbours(

@@ -4,7 +4,7 @@ import { twinProblems } from "../../../shared/doctor/checks/twins.ts";
 import { bySeverity, type Problem } from "../../../shared/doctor/problem.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
 import { type Examination, examineState, unreadableProblem } from "../doctor/examine-state.ts";
-import { unrelatedNeighbours } from "../doctor/neighbours.ts";
+import { holdersOf, unrelatedNeighbours } from "../doctor/neighbours.ts";
 import { withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
 import { refreshCode } from "./roots.ts";
@@ -55,14 +55,8 @@ async function examineSlot(session: Session, slot: Slot): Promise<void> {
 
 async function examineTogether(session: Session, slots: readonly Slot[]): Promise<void> {
   const examined = slots.map((slot) => examinationOf(session, slot));
-  const holders = examined.map(({ state, document }) => ({
-    state: state.store.id,
-    label: state.label,
-    content: document,
-    lineage: document.lineage,
-  }));
   const found = new Map<StateId, Problem[]>();
-  for await (const [state, problem] of withPauses(twinProblems(holders)))
+  for await (const [state, problem] of withPauses(twinProblems(holdersOf(examined))))
     getOrCreate(found, state, () => []).push(problem);
   for (const [state, problem] of unrelatedNeighbours(examined)) getOrCreate(found, state, () => []).push(problem);
   for (const slot of slots) slot.shared = found.get(slot.store.id);

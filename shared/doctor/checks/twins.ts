@@ -18,6 +18,9 @@ export interface Holder {
   state: StateId;
   label: string;
   content: Content;
+  lineage: string;
+  /** Where a root keeps it. A loose file has none. */
+  location?: string;
 }
 
 type Held = StateObject & { holder: Holder };
@@ -50,24 +53,28 @@ function problemFor(own: Held, other: Held): Problem {
   };
 }
 
-/** Copies of one state, such as a pulled file, share a lineage and are not compared. Yields `undefined` to allow a pause. */
-export function* twinProblems(
-  holders: readonly (Holder & { lineage: string })[],
-): Generator<[StateId, Problem] | undefined> {
-  const seen = new Map<string, (Held & { lineage: string })[]>();
+/** A pulled file is a mere copy. Two roots that were split by copying share a lineage too, but each can destroy. */
+const areCopies = (a: Holder, b: Holder): boolean =>
+  a !== b && a.lineage === b.lineage && (!a.location || !b.location || a.location === b.location);
+
+/** Yields `undefined` to allow a pause. */
+export function* twinProblems(holders: readonly Holder[]): Generator<[StateId, Problem] | undefined> {
+  const seen = new Map<string, Held[]>();
+  const reported = new Set<Held>();
   for (const holder of holders) {
     for (const resource of holder.content.resources) {
       for (const instance of LOGICAL.test(resource.type) ? [] : resource.instances) {
-        const object = { resource, instance, holder, lineage: holder.lineage };
+        const object = { resource, instance, holder };
         const identity = instance.deposed ? undefined : identitiesOf(object).at(-1);
         // An account's settings take the account's ID, which then tells nothing about the object.
         if (!identity || identity.endsWith(` ${stringAttribute(instance, "account_id")}`)) continue;
         const alike = getOrCreate(seen, identity, () => []);
-        const twin = alike
-          .slice(-8)
-          .find((other) => (other.holder === holder || other.lineage !== holder.lineage) && areOne(other, object));
+        const twin = alike.slice(-8).find((other) => !areCopies(other.holder, holder) && areOne(other, object));
         alike.push(object);
-        if (twin) yield [twin.holder.state, problemFor(twin, object)];
+        // However many states share an object, each hears of it once.
+        if (twin && (twin.holder === holder || !reported.has(twin)))
+          yield [twin.holder.state, problemFor(twin, object)];
+        if (twin) reported.add(twin).add(object);
         if (twin && twin.holder !== holder) yield [holder.state, problemFor(object, twin)];
       }
       yield undefined;
