@@ -42,7 +42,7 @@ test("a git conflict over one address is settled in the merge", async ({ launch 
   await expect(unchanged).toBeVisible();
   await w.button(/^Keep other-laptop/).click();
   await w.button("Review the merge").click();
-  await w.confirm("Push");
+  await w.confirm();
   await expectRepaired(["crate[0]", "crate[1]", "ladder", "orchard", "wagon"]);
   expect(read(root, "terraform.tfstate")).toContain("db173b19-282a-92d4-cd0b-01543b80c6ba");
 });
@@ -74,7 +74,7 @@ test("a damaged errored.tfstate is repaired on its own, and then merged", async 
   await w.show("web / default");
   await w.button("Compare").click();
   await w.button("Review the merge").click();
-  await w.confirm("Push");
+  await w.confirm();
   expect(await listed("terraform", root)).toContain('terraform_data.vat["dry"]');
 });
 

@@ -1,6 +1,6 @@
 import { text } from "node:stream/consumers";
-import { oneLine } from "../../shared/export/input.ts";
 import { fail } from "../../shared/failure.ts";
+import { oneLine } from "../../shared/quoting.ts";
 import { plural } from "../../shared/words.ts";
 import { check as checkPath, type Finding } from "../engine/doctor/check.ts";
 import { readText } from "../engine/files.ts";

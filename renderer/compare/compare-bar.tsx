@@ -1,5 +1,5 @@
 import { Ellipsis } from "lucide-react";
-import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
+import type { Comparison } from "../../shared/api/compare.ts";
 import { plural } from "../../shared/words.ts";
 import { Diff } from "../editor/lazy.tsx";
 import { engine } from "../engine/connection.ts";
@@ -10,7 +10,7 @@ import { type Action, showMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
 import { closeComparison, pickNextUndecided, refreshComparison, useCompare } from "./store.ts";
 
-async function showWhole({ names }: ComparisonScreen): Promise<void> {
+async function showWhole({ names }: Comparison): Promise<void> {
   const pair = await engine.wholeDiff();
   showDialog(
     <Dialog title="Both states in full" shape="wide">
@@ -32,7 +32,7 @@ async function archive(): Promise<void> {
   toast(said);
 }
 
-const moreActions = (comparison: ComparisonScreen): Action[] => [
+const moreActions = (comparison: Comparison): Action[] => [
   { label: "Read both sides again", run: refreshComparison },
   ...(comparison.canShowWhole ? [{ label: "Show both states in full", run: () => showWhole(comparison) }] : []),
   ...(comparison.entries.length > 0 && !comparison.titles

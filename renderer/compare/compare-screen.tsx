@@ -1,7 +1,6 @@
 import { ChevronDown, ChevronRight, CircleCheck, FileWarning, X } from "lucide-react";
 import { useMemo, useState } from "react";
-import type { EntryView } from "../../shared/api/compare.ts";
-import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
+import type { Comparison, EntryView } from "../../shared/api/compare.ts";
 import { formatCount } from "../../shared/words.ts";
 import { openPaths } from "../app/open.ts";
 import { Button, Empty, failureText, IconButton, Loading, Pill } from "../ui/controls.tsx";
@@ -12,18 +11,14 @@ import { AncestorDialog } from "./ancestor-dialog.tsx";
 import { EntryDetail } from "./entry-detail.tsx";
 import { closeComparison, useCompare } from "./store.ts";
 
-function Status({ entry, titles }: { entry: EntryView } & Pick<ComparisonScreen, "titles">) {
+function Status({ entry, titles }: { entry: EntryView } & Pick<Comparison, "titles">) {
   const { undecided, needsDecision, result, tag, hasSuggestion } = entry;
   if (undecided) return <Pill tone={hasSuggestion ? "warn" : "bad"}>{hasSuggestion ? `${tag}?` : tag}</Pill>;
   const kept = result === "local" || result === "remote" ? (titles?.[result] ?? result) : result;
   return needsDecision ? <Pill tone="good">✓ {result === "blend" ? "suggested" : kept}</Pill> : <Pill>{tag}</Pill>;
 }
 
-function identicalRows(
-  { identical, identicalAddresses }: ComparisonScreen,
-  isOpen: boolean,
-  toggle: () => void,
-): ListRow[] {
+function identicalRows({ identical, identicalAddresses }: Comparison, isOpen: boolean, toggle: () => void): ListRow[] {
   if (identical === 0) return [];
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   const opener = (
@@ -46,7 +41,7 @@ function identicalRows(
   ];
 }
 
-function rowsOf({ entries, titles }: ComparisonScreen): ListRow[] {
+function rowsOf({ entries, titles }: Comparison): ListRow[] {
   const heading = (text: string): ListRow => ({ render: () => <span className="dim">{text}</span> });
   const section = (title: string, members: EntryView[]): ListRow[] =>
     members.length === 0
@@ -76,7 +71,7 @@ function rowsOf({ entries, titles }: ComparisonScreen): ListRow[] {
   ];
 }
 
-function Entries({ comparison }: { comparison: ComparisonScreen }) {
+function Entries({ comparison }: { comparison: Comparison }) {
   const picked = useCompare((store) => store.picked);
   const [showsIdentical, setShowsIdentical] = useState(false);
   const rows = useMemo(

@@ -1,7 +1,6 @@
 import { Check } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { EntryView } from "../../shared/api/compare.ts";
-import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
+import type { Comparison, EntryView } from "../../shared/api/compare.ts";
 import { memoByObject } from "../../shared/memo.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
 import { plural } from "../../shared/words.ts";
@@ -16,7 +15,7 @@ import { reporting } from "../ui/toasts.tsx";
 import { decide, pickNextUndecided } from "./store.ts";
 
 interface Props {
-  comparison: ComparisonScreen;
+  comparison: Comparison;
   entry: EntryView;
 }
 

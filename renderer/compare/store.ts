@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
-import type { ComparisonScreen } from "../../shared/api/comparison-screen.ts";
 import type { DecisionRequest, Version } from "../../shared/api/requests.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { type Failure, toFailure } from "../../shared/failure.ts";
@@ -11,7 +10,7 @@ interface CompareStore {
   /** Set while the screen is open. */
   state?: StateId;
   local?: Version;
-  comparison?: ComparisonScreen;
+  comparison?: Comparison;
   failure?: Failure;
   picked: string[];
 }
@@ -33,7 +32,7 @@ export function pickNextUndecided(): void {
 export async function showComparison(asking: Promise<Comparison>): Promise<void> {
   const { state } = useCompare.getState();
   const answer = await asking.then(
-    (comparison) => ({ comparison: comparison as ComparisonScreen, failure: undefined }),
+    (comparison) => ({ comparison, failure: undefined }),
     (error) => ({ comparison: undefined, failure: toFailure(error) }),
   );
   if (useCompare.getState().state !== state) return;

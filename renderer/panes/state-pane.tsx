@@ -1,4 +1,4 @@
-import { Columns2, Ellipsis, FilePlus2, RefreshCw, X } from "lucide-react";
+import { Columns2, Ellipsis, FilePlus2, FileWarning, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { CURRENT_FORMAT } from "../../shared/state/document.ts";
@@ -93,6 +93,12 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
   };
   const whenEmpty = summary.exists ? (
     <Empty title="No resources" text="This state tracks nothing. Drop resources here to move them in." />
+  ) : problems > 0 ? (
+    <Empty icon={FileWarning} title="Nothing here" text="The state is empty or missing, and a problem may explain why.">
+      <Button look="primary" onClick={() => updatePane(index, { tab: "problems" })}>
+        Show problems
+      </Button>
+    </Empty>
   ) : (
     <Empty icon={FilePlus2} title="No state yet" text="Drop resources here to start one, or make a blank one.">
       <Button onClick={() => openReview({ kind: "initialise", state: id })}>Initialise…</Button>

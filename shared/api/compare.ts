@@ -31,12 +31,16 @@ export interface Comparison {
   state: StateId;
   /** Each such as "errored.tfstate, serial 41". */
   names: Record<Side, string>;
+  /** Short names, such as git's, where the sides are two versions out of one file. */
+  titles?: Record<Side, string>;
   verdict: Verdict;
   headline: string;
   advice: string;
   ancestor?: AncestorView;
   entries: EntryView[];
   identical: number;
+  /** The first of those that `identical` counts. */
+  identicalAddresses: string[];
   canPull: boolean;
   canArchive: boolean;
   canShowWhole: boolean;

@@ -6,8 +6,6 @@ import type { IsCopy } from "../secrets/copies.ts";
 import { parseAddress } from "../state/address.ts";
 import type { StateDocument } from "../state/document.ts";
 
-export { hclString, oneLine, shellWord } from "../quoting.ts";
-
 export interface ExportedRoot {
   /** Relative to the project. */
   folder: string;

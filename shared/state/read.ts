@@ -32,7 +32,10 @@ const BLANK = `{
 
 function explainMissingVersion(fields: Fields): never {
   if (fields.has("encrypted_data"))
-    fail("unreadable", "This state is encrypted by OpenTofu, and only tofu can read it.");
+    fail(
+      "unreadable",
+      "This state is encrypted by OpenTofu, and only tofu can read it. Open its root's folder instead.",
+    );
   if (fields.has("format_version")) {
     fail("unreadable", "This is the output of `show -json`, not a state. `state pull` prints the state itself.");
   }

@@ -92,7 +92,7 @@ export function proposeMerge(vault: Vault, pairing: Pairing, merged: Change[], a
     : [];
   return {
     title: `Merge ${local.label} into ${remote.label}`,
-    action: changes.length > 0 ? "Push" : "Finish",
+    action: damage ? "Apply" : changes.length > 0 ? "Push" : "Finish",
     states: [remote],
     changes,
     fromEncrypted: local.encrypted ? local.label : undefined,

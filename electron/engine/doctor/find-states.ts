@@ -11,6 +11,7 @@ import { type Root, readRoot } from "../project/root.ts";
 import { setupsOf } from "../project/setup.ts";
 import type { Site } from "../project/site.ts";
 import { storeAt } from "../project/store-at.ts";
+import { preparedRoot } from "../project/terragrunt/prepare.ts";
 import { listWorkspaces } from "../project/workspaces.ts";
 import { localFileStore } from "../stores/local-file.ts";
 import { cliForRoot } from "../terraform/find-cli.ts";
@@ -27,7 +28,8 @@ async function fileAt(vault: Vault, path: string): Promise<Pick<Found, "store" |
   for (const workspace of await listWorkspaces(root, cli)) {
     const site = { root, workspace, cli };
     const store = await storeAt(site);
-    if (store.id === file.id) return { store, site };
+    // Only tofu reads an encrypted one.
+    if (store.id === file.id) return { store: store.remote ? file : store, site };
   }
   return { store: file };
 }
@@ -49,9 +51,10 @@ export async function findStates(
   const roots: Root[] = [];
   for (const [path, configuration] of discovery.roots) {
     try {
-      const root = await readRoot(setupsOf(vault.home, path, settings.roots[path])[0], configuration);
-      roots.push(root);
       const isTrusted = settings.trusted.some((folder) => isInside(path, folder));
+      const found = await readRoot(setupsOf(vault.home, path, settings.roots[path])[0], configuration);
+      const root = isTrusted ? await preparedRoot(found) : found;
+      roots.push(root);
       const cli: Site["cli"] = async () =>
         isTrusted
           ? cliForRoot(root)
@@ -62,7 +65,10 @@ export async function findStates(
       if (!root.backend.local) await cli();
       for (const workspace of await listWorkspaces(root, cli)) {
         const site = { root, workspace, cli };
-        states.push({ label: `${labelOf(path)} / ${workspace}`, project, site, store: await storeAt(site) });
+        const own = await storeAt(site);
+        // Untrusted, an encrypted file can still be named as such.
+        const store = own.remote && !isTrusted ? await localFileStore(own.location) : own;
+        states.push({ label: `${labelOf(path)} / ${workspace}`, project, site, store });
       }
     } catch (error) {
       skipped.push({ label: labelOf(path), failure: toFailure(error) });

@@ -70,7 +70,7 @@ export async function fixContent(vault: Vault, examination: Examination): Promis
 
 /** Merges a stray file where nothing needs deciding: the result then holds every object of both. */
 export async function mergeStray(vault: Vault, { state, code }: Examination, path: string): Promise<boolean> {
-  const file = await openFile(path).catch((error) =>
+  const file = await openFile(path, undefined, state.store.decrypt).catch((error) =>
     toFailure(error).code === "unreadable" ? undefined : Promise.reject(error),
   );
   // An old format takes a CLI to upgrade, and the folder may not be trusted.

@@ -35,12 +35,7 @@ test("roots and loose states are found, but not modules, caches or backups, and 
   };
   const { folder, engine, roots, states } = await open(files);
   expect(roots.map(({ name, backend }) => `${name} ${backend}`)).toEqual(["app local", "json s3", "tofu cloud"]);
-  expect(states.map(({ label }) => label)).toEqual([
-    "app / default",
-    "json / default",
-    "tofu / default",
-    "old/copy.tfstate",
-  ]);
+  expect(states.map(({ label }) => label)).toEqual(["app / default", "json / default", "old/copy.tfstate"]);
   await engine.api.rows({
     view: { state: await engine.id("app / default"), filter: "", toggled: [] },
     start: 0,

@@ -1,6 +1,5 @@
 // Words an open comparison for the window.
 import type { Comparison, EntryView } from "../../../shared/api/compare.ts";
-import type { ComparisonScreen } from "../../../shared/api/comparison-screen.ts";
 import { formatDestination, numbered } from "../../../shared/changes/destination.ts";
 import { spliceWarning } from "../../../shared/doctor/damage/splices.ts";
 import { diffObjects, objectFinder } from "../../../shared/reconcile/diff.ts";
@@ -93,7 +92,10 @@ export function entryView(
   };
 }
 
-export function summaryOf(session: Session, comparison: OpenComparison): Omit<Comparison, "entries" | "identical"> {
+export function summaryOf(
+  session: Session,
+  comparison: OpenComparison,
+): Omit<Comparison, "entries" | "identical" | "identicalAddresses"> {
   const { pairing, request } = comparison;
   const { local, remote, ancestor } = pairing;
   const { document, exists, recovery } = remote.reading;
@@ -117,7 +119,7 @@ export function summaryOf(session: Session, comparison: OpenComparison): Omit<Co
   };
 }
 
-export function comparisonView(session: Session, comparison: OpenComparison): ComparisonScreen {
+export function comparisonView(session: Session, comparison: OpenComparison): Comparison {
   const resolution = resolutionOf(comparison);
   const identical = identicalAddresses(comparison);
   return {

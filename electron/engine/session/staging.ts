@@ -59,8 +59,9 @@ export async function setStaging(session: Session, staging: Staging): Promise<vo
   if (session.applying) fail("refused", "Wait until the Apply has finished.");
   session.staging = staging;
   session.review = undefined;
-  session.changed();
+  // What the window shows as staged must already survive a crash.
   await saveStaged(session, staging.steps);
+  session.changed();
 }
 
 /** All of the step's changes are staged, or none. */
