@@ -74,7 +74,7 @@ test("a damaged errored.tfstate is repaired on its own, and then merged", async 
   await w.show("web / default");
   await w.button("Compare").click();
   await w.button("Review the merge").click();
-  await w.confirm();
+  await w.confirm("Push");
   expect(await listed("terraform", root)).toContain('terraform_data.vat["dry"]');
 });
 
