@@ -2,7 +2,8 @@ import type { LockHolder } from "./failure.ts";
 
 export const MASK = "••••••••";
 
-export const formatCount = (count: number): string => count.toLocaleString("en");
+/** `toLocaleString` would load its locale data before the first rows could be shown. */
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`;

@@ -10,8 +10,9 @@ export const list: Subcommand = {
   operands: [1, 1],
   options: ["workspace", "cli"],
   async run([state = ""], options) {
-    const { document } = (await locateState(vault, state, options)).reading;
+    const { document, caution } = (await locateState(vault, state, options)).reading;
     print(listAddresses(document));
+    if (caution) console.error(caution);
     if (document.notAState) console.error(document.notAState);
     const faults = documentFaults(document);
     for (const fault of faults) console.error(fault);

@@ -18,7 +18,10 @@ export async function locateState(
 ): Promise<OpenState> {
   const namespace = parseNamespace(posix.dirname(given));
   if (namespace) {
-    const store = await (await import("./stores/config-map.ts")).configMapStore(namespace, posix.basename(given));
+    const store = await (await import("./stores/config-map.ts")).existingConfigMapStore(
+      namespace,
+      posix.basename(given),
+    );
     const { readAndKeep } = await import("./history/keep.ts");
     return {
       label: posix.basename(given),

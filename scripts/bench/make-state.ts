@@ -1,7 +1,7 @@
 // Synthetic format-4 states of about 1.7 kB an instance. The same arguments give the same bytes.
 import { withoutKeys } from "../../shared/state/address.ts";
 
-export const SHAPES = ["mixed", "one resource", "80 dependencies", "one line"] as const;
+export const SHAPES = ["mixed", "one resource", "80 dependencies", "one line", "20 MB attribute"] as const;
 export type Shape = (typeof SHAPES)[number];
 
 const TYPES = [
@@ -15,6 +15,7 @@ const TYPES = [
 
 export function makeState(total: number, shape: Shape = "mixed", firstSeed = 1): string {
   let seed = firstSeed;
+  let made = 0;
   const below = (limit: number): number => {
     seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
     return Math.floor((seed / 2 ** 32) * limit);
@@ -34,7 +35,10 @@ export function makeState(total: number, shape: Shape = "mixed", firstSeed = 1):
       schema_version: 1,
       attributes: {
         arn: `arn:aws:service:eu-west-1:000000000000:${id}`,
-        description: null,
+        description:
+          shape === "20 MB attribute" && made === 1 && [undefined, 0, "key-0"].includes(key)
+            ? hex(1000).repeat(20_000)
+            : null,
         id,
         password: hex(24),
         policy: JSON.stringify({ Statement: [{ Action: ["s3:GetObject"], Effect: "Allow", Resource: hex(40) }] }),
@@ -49,7 +53,7 @@ export function makeState(total: number, shape: Shape = "mixed", firstSeed = 1):
 
   const resources: object[] = [];
   const names: string[] = [];
-  for (let made = 0, n = 0; made < total; n++) {
+  for (let n = 0; made < total; n++) {
     const group = Math.floor(n / 25);
     const module =
       group === 0 ? undefined : group % 3 ? `module.m${group}` : `module.m${group - 1}.module.inner["k${group}"]`;

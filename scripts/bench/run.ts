@@ -1,113 +1,142 @@
 // Measures Statecraft beside the quicker of terraform and tofu. Arguments, if any, pick the cases by name.
 import { availableParallelism, cpus } from "node:os";
-import { CLIS, runCli, statecraft } from "../../e2e/support/clis.ts";
-import { removeScratch, scratch } from "../../e2e/support/scratch.ts";
+import { execaSync } from "execa";
+import { type Files, removeScratch, scratch } from "../../e2e/support/scratch.ts";
 import { formatCount } from "../../shared/words.ts";
+import { timeActions, timeConflicts } from "./actions.ts";
+import { bestCli, type Folder, timeCommand } from "./commands.ts";
+import { type Job, timeJob, timeLaunches, timeManyRoots } from "./jobs.ts";
 import { FIRST_RESOURCE, makeState, SHAPES, type Shape } from "./make-state.ts";
-import { median, repeat, timed } from "./time.ts";
-import { type Job, timeActions, timeJob } from "./window.ts";
+import { against, megabytes, ms, ratio, row, table } from "./report.ts";
+import { median, repeat } from "./time.ts";
 
+const [SMALL, LARGE] = [1000, 50_000];
 const CASES: [number, Shape][] = [
-  [1000, "mixed"],
+  [SMALL, "mixed"],
   [10_000, "mixed"],
-  ...SHAPES.map((shape): [number, Shape] => [50_000, shape]),
+  ...SHAPES.map((shape): [number, Shape] => [LARGE, shape]),
+  [150_000, "mixed"],
 ];
 const wanted = process.argv.slice(2);
 const isWanted = (name: string): boolean => wanted.length === 0 || wanted.includes(name);
 
-const row = (cells: readonly string[]): void => console.log(`| ${cells.join(" | ")} |`);
-const table = (headings: readonly string[]): void =>
-  console.log(`\n| ${headings.join(" | ")} |\n|${"---|".repeat(headings.length)}`);
-const ms = (time: number): string => `${formatCount(Math.round(time))} ms`;
-const against = (theirs: number, ours: number): string => `${(theirs / ours).toFixed(1)}x (${ms(ours)})`;
+const A = "a/terraform.tfstate";
+const B = "b/terraform.tfstate";
 
-function folderMaker(instances: number, shape: Shape): () => string {
-  const files = {
-    "a.tfstate": makeState(instances, shape),
-    "b.tfstate": makeState(20, "mixed", 2).replace("aws_eip", "aws_vpc"),
-  };
-  return () => {
+const migrationOf = (actions: string[]): string =>
+  `migration "multi_state" "bench" {\n  from_dir = "a"\n  to_dir = "b"\n  from_skip_plan = true\n  to_skip_plan = true\n  actions = ${JSON.stringify(actions)}\n}\n`;
+
+const folderOf =
+  (files: Files): Folder =>
+  () => {
     removeScratch();
-    return scratch(files);
+    const folder = scratch(files);
+    // Otherwise the first flush of whatever is timed would pay for writing these.
+    execaSync("sync");
+    return folder;
   };
-}
 
-async function quickestCli(folder: () => string, ...args: string[]): Promise<number> {
-  const times: number[] = [];
-  for (const cli of CLIS) {
-    const cwd = folder();
-    times.push(await timed(() => runCli(cli, cwd, "state", ...args)));
+const twoStates = (text: string, more: Files = {}): Folder =>
+  folderOf({
+    [A]: text,
+    [B]: makeState(20, "mixed", 2).replace("aws_eip", "aws_vpc").replaceAll('"name": "r', '"name": "b'),
+    "one.hcl": migrationOf([`mv ${FIRST_RESOURCE} ${FIRST_RESOURCE}`]),
+    ...more,
+  });
+
+const forkOf = (base: string, from: string, to: string): string =>
+  base.replaceAll(`"${from}"`, `"${to}"`).replace('"serial": 7', '"serial": 8');
+
+async function openAndMove(): Promise<void> {
+  const moves: string[][] = [];
+  table("State", "`state list`", "`statecraft list`", "Open in the window");
+  for (const [instances, shape] of CASES.filter(([instances, shape]) => isWanted(`${instances} ${shape}`))) {
+    const text = makeState(instances, shape);
+    const folder = twoStates(text);
+    const list = (await bestCli(folder, "list", `-state=${A}`)).time;
+    const move = await bestCli(folder, "mv", `-state=${A}`, `-state-out=${B}`, FIRST_RESOURCE, FIRST_RESOURCE);
+    const jobs = await repeat(() => timeJob(folder()));
+    const ours = (name: keyof Job): number => median(jobs.map((job) => job[name]));
+    const name = `${formatCount(instances)}, ${shape}`;
+    row(
+      `${name} (${megabytes(text.length)})`,
+      ms(list),
+      against(list, await timeCommand(folder, "list", A)),
+      against(list, ours("open")),
+    );
+    moves.push([
+      ...[
+        name,
+        ms(move.time),
+        ms(ours("review")),
+        against(move.time, ours("flushed")),
+        against(move.time, ours("applied")),
+      ],
+      against(move.time, await timeCommand(folder, "migrate", "one.hcl")),
+      `${megabytes(ours("memory"))} of ${megabytes(move.memory)}`,
+    ]);
   }
-  return Math.min(...times);
+  table("State", "`state mv`", "Review", "Apply, to flushed", "Apply, to done", "`statecraft migrate`", "Peak memory");
+  for (const cells of moves) row(...cells);
 }
 
-async function timeCommand(cwd: string, ...args: string[]): Promise<number> {
-  const run = async (): Promise<void> => {
-    const { failed, stderr } = await statecraft(scratch(), cwd, ...args);
-    if (failed) throw new Error(stderr);
+async function wholeStateJobs(): Promise<void> {
+  const base = makeState(LARGE);
+  const addresses: string[] = JSON.parse(base)
+    .resources.filter((_: unknown, at: number) => at % 80 === 0)
+    .slice(0, 200)
+    .map(({ module, type, name }: Record<string, string>) => [module ?? [], type, name].flat().join("."));
+  const folder = twoStates(base, {
+    "many.hcl": migrationOf(addresses.map((address) => `mv '${address}' '${address}'`)),
+  });
+  const forks = folderOf({ base, local: forkOf(base, "team-3", "new"), remote: forkOf(base, "team-4", "new") });
+  const list = (await bestCli(folder, "list", `-state=${A}`)).time;
+  table("At 50,000 instances", "Compared with", "Figure");
+  const merge = await timeCommand(forks, "merge", "local", "remote", "--base", "base", "--out", "out");
+  row("`statecraft merge`, a tenth changed", `\`state list\`, ${ms(list)}`, against(list, merge));
+  row("`statecraft check`", "the same", against(list, await timeCommand(folder, "check", A)));
+  const [one, many] = [
+    await timeCommand(folder, "migrate", "one.hcl"),
+    await timeCommand(folder, "migrate", "many.hcl"),
+  ];
+  row(
+    `${addresses.length} resources in one migration`,
+    `one, ${ms(one)}`,
+    `${ratio(many, one)} the time (${ms(many)})`,
+  );
+
+  const sampled = async (instances: number): Promise<Record<string, number>> => {
+    const text = makeState(instances);
+    const conflicted = {
+      [A]: forkOf(text, "team-3", "mine"),
+      "a/errored.tfstate": forkOf(text, "team-3", "theirs"),
+      "a/main.tf": "",
+    };
+    return { ...(await timeActions(twoStates(text)())), ...(await timeConflicts(folderOf(conflicted)())) };
   };
-  return median(await repeat(() => timed(run)));
+  const [small, large] = [await sampled(SMALL), await sampled(LARGE)];
+  row("search of all values, in the window", `\`state list\`, ${ms(list)}`, against(list, large.search ?? 0));
+  table("Action, 95th percentile", "1,000 instances", "50,000 instances", "Ratio");
+  for (const [action, time] of Object.entries(large))
+    row(action, ms(small[action] ?? 0), ms(time), ratio(time, small[action] ?? 0));
+}
+
+async function startingUp(): Promise<void> {
+  const { ours, empty } = await timeLaunches();
+  const roots = Array.from({ length: 300 }, (_, at) => [
+    [`root-${at}/main.tf`, ""],
+    [`root-${at}/terraform.tfstate`, makeState(200, "mixed", at + 1)],
+  ]);
+  const { sidebar, search, memory } = await timeManyRoots(folderOf(Object.fromEntries(roots.flat()))());
+  table("Starting", "Figure");
+  row("launch to the welcome screen", `${ratio(ours, empty)} an empty window's time (${ms(ours)})`);
+  row("300 roots of 200 instances: the sidebar", ms(sidebar));
+  row("the same: a search of all of them", ms(search));
+  row("the same: peak memory", megabytes(memory));
 }
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}`);
-table([
-  "State",
-  "`state list`",
-  "`statecraft list`",
-  "Open in the window",
-  "`state mv`",
-  "Review",
-  "Apply, to flushed",
-  "Apply, to done",
-]);
-for (const [instances, shape] of CASES.filter(([instances, shape]) => isWanted(`${instances} ${shape}`))) {
-  const folder = folderMaker(instances, shape);
-  const list = median(await repeat(() => quickestCli(folder, "list", "-state=a.tfstate")));
-  const move = await quickestCli(
-    folder,
-    "mv",
-    "-state=a.tfstate",
-    "-state-out=b.tfstate",
-    FIRST_RESOURCE,
-    FIRST_RESOURCE,
-  );
-  const ourList = await timeCommand(folder(), "list", "a.tfstate");
-  const jobs = await repeat(() => timeJob(folder()));
-  const ours = (name: keyof Job): number => median(jobs.map((job) => job[name]));
-  const name = `${formatCount(instances)}, ${shape}`;
-  row([
-    name,
-    ms(list),
-    against(list, ourList),
-    against(list, ours("open")),
-    ms(move),
-    ms(ours("review")),
-    against(move, ours("flushed")),
-    against(move, ours("applied")),
-  ]);
-}
-
-if (isWanted("actions")) {
-  const small = await timeActions(folderMaker(1000, "mixed")());
-  const large = await timeActions(folderMaker(50_000, "mixed")());
-  table(["Action, 95th percentile", "1,000 instances", "50,000 instances", "Ratio"]);
-  for (const [action, time] of Object.entries(large))
-    row([action, ms(small[action] ?? 0), ms(time), `${(time / (small[action] ?? 0)).toFixed(1)}x`]);
-}
-
-if (isWanted("merge")) {
-  const base = makeState(50_000);
-  const fork = (team: string): string =>
-    base.replaceAll(`"${team}"`, '"new-team"').replace('"serial": 7', '"serial": 8');
-  const folder = scratch({ base, local: fork("team-3"), remote: fork("team-4") });
-  const list = median(await repeat(() => quickestCli(() => folder, "list", "-state=base")));
-  table(["Three-way merge of 50,000, a tenth changed", "`state list`", "`statecraft merge`"]);
-  let run = 0;
-  const merge = median(
-    await repeat(() =>
-      timed(() => statecraft(scratch(), folder, "merge", "local", "remote", "--base", "base", "--out", `out${run++}`)),
-    ),
-  );
-  row(["whole process", ms(list), against(list, merge)]);
-}
+await openAndMove();
+if (isWanted("jobs")) await wholeStateJobs();
+if (isWanted("start")) await startingUp();
 removeScratch();

@@ -70,7 +70,8 @@ export function trackObjects(local: Content, remote: Content, ancestor: Content 
     const atAddress = ancestor && objectFinder(ancestor)(target);
     const stayed = !inAncestor(atAddress) || (isHere(inLocal(atAddress)) && isHere(inRemote(atAddress)));
     // An object that only one side has may have been renamed there, and removed on the other.
-    const only = track.local && track.remote ? undefined : (inLocal(track.local) ?? inRemote(track.remote));
+    const only =
+      !ancestor || (track.local && track.remote) ? undefined : (inLocal(track.local) ?? inRemote(track.remote));
     const elsewhere = only && isHere(inLocal(only)) && isHere(inRemote(only)) ? inAncestor(only) : undefined;
     tracks.push({ ...track, ancestor: elsewhere ?? (stayed ? atAddress : undefined) });
   }

@@ -1,6 +1,6 @@
 // Terraform accepts any push with a higher serial. This looks at the content as well.
 import { areTwoObjects, providerOf, sameProvider } from "../state/content.ts";
-import type { Content, StateDocument } from "../state/document.ts";
+import { type Content, isEmpty, type StateDocument } from "../state/document.ts";
 import { diffOutputs, sameContent } from "./diff.ts";
 import type { Ancestor, Side } from "./merge.ts";
 import { addressOfObject, trackObjects } from "./tracks.ts";
@@ -11,6 +11,7 @@ export type Verdict =
 
 /** What replacing `overwritten` with `winner` would stop tracking. A renamed object is still tracked. */
 export function lostByOverwriting(overwritten: Content, winner: Content): string[] {
+  if (isEmpty(overwritten)) return [];
   const objects = trackObjects(overwritten, winner, undefined).flatMap(({ local: old, remote: kept }) => {
     // Under another name and another provider configuration, one ID may well be two objects.
     const isElsewhere =

@@ -11,9 +11,10 @@ type Term = (resource: Resource, instances: readonly Instance[]) => readonly Ins
 
 const NONE: readonly Instance[] = [];
 
-const lowerAddresses = memoByObject(({ address, instances }: Resource): Map<Instance, string> => {
-  return new Map(instances.map((instance) => [instance, (address + formatKey(instance.key)).toLowerCase()]));
-});
+/** A line for each instance. One search of this rules out most resources whole. */
+const lowerAddresses = memoByObject(({ address, instances }: Resource): string =>
+  [address, ...instances.map(({ key }) => address + formatKey(key))].join("\n").toLowerCase(),
+);
 
 const whole =
   (holds: (resource: Resource) => boolean): Term =>
@@ -33,10 +34,15 @@ function flagTerm(flag: string, { marks, code }: StateTree): Term {
 
 export function textTerm(word: string): Term {
   return (resource, instances) => {
-    if (resource.address.toLowerCase().includes(word)) return instances;
-    if (instances.length === 1 && instances[0]?.key === undefined) return NONE;
     const addresses = lowerAddresses(resource);
-    return instances.filter((instance) => addresses.get(instance)?.includes(word));
+    const first = addresses.indexOf(word);
+    if (first === -1) return NONE;
+    if (first + word.length <= addresses.indexOf("\n")) return instances;
+    const lines = addresses.split("\n");
+    const passed = resource.instances.filter((_, at) => lines[at + 1]?.includes(word));
+    if (instances === resource.instances) return passed;
+    const earlier = new Set(instances);
+    return passed.filter((instance) => earlier.has(instance));
   };
 }
 

@@ -18,10 +18,13 @@ export type Line = { depth: number } & (
   | { kind: "object"; resource: Resource; instance: Instance; alone: boolean }
 );
 
-const inOrder = memoByObject(({ modules, resources }: ModuleNode) => ({
-  modules: modules.toSorted((a, b) => compareModules(a.address, b.address)),
-  resources: resources.toSorted((a, b) => Number(a.mode === "data") - Number(b.mode === "data") || compareNames(a, b)),
-}));
+const modulesOf = memoByObject(({ modules }: ModuleNode) =>
+  modules.toSorted((a, b) => compareModules(a.address, b.address)),
+);
+
+const resourcesOf = memoByObject(({ resources }: ModuleNode) =>
+  resources.toSorted((a, b) => Number(a.mode === "data") - Number(b.mode === "data") || compareNames(a, b)),
+);
 
 export const standsAlone = ({ instances }: Resource): boolean =>
   instances.length === 1 && instances[0]?.key === undefined && !instances[0]?.deposed;
@@ -55,9 +58,8 @@ export function flatten(tree: StateTree, filterText: string, toggled: ReadonlySe
   };
 
   const addContents = (node: ModuleNode, depth: number): number => {
-    const { modules, resources } = inOrder(node);
     let passed = 0;
-    for (const module of modules) {
+    for (const module of node.modules.length > 1 ? modulesOf(node) : node.modules) {
       const line: Line = {
         kind: "module",
         depth,
@@ -71,7 +73,9 @@ export function flatten(tree: StateTree, filterText: string, toggled: ReadonlySe
       else if (!line.expanded) lines.length = start;
       passed += line.passed;
     }
-    for (const resource of resources) passed += addResource(resource, depth);
+    // A filter leaves most modules with nothing, and those need no sorting.
+    if (filter && !node.resources.some((resource) => filter(resource).length > 0)) return passed;
+    for (const resource of resourcesOf(node)) passed += addResource(resource, depth);
     return passed;
   };
 

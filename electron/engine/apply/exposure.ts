@@ -6,19 +6,21 @@ import { type OpenState, type Proposal, stateIn } from "./proposal.ts";
 export const wordExposure = (source: string, destination: string): string =>
   `${source} is encrypted, and ${destination} is not. What goes there, secrets included, is stored in plain text.`;
 
+const isPlain = ({ reading }: OpenState): boolean => !reading.encrypted || Boolean(reading.savesPlain);
+
 export function exposuresByMoves(changes: readonly Change[], stateOf: (id: StateId) => OpenState): string[] {
   const sentences = new Set<string>();
   for (const change of changes) {
     if (change.kind !== "move" || change.state === change.toState) continue;
     const [from, to] = [stateOf(change.state), stateOf(change.toState)];
-    if (from.reading.encrypted && !to.reading.encrypted) sentences.add(wordExposure(from.label, to.label));
+    if (from.reading.encrypted && isPlain(to)) sentences.add(wordExposure(from.label, to.label));
   }
   return [...sentences];
 }
 
 export function exposuresIn(proposal: Proposal): string[] {
   const { fromEncrypted, states, changes } = proposal;
-  const plain = states.filter(({ reading }) => !reading.encrypted);
+  const plain = states.filter(isPlain);
   return [
     ...exposuresByMoves(changes, (id) => stateIn(proposal, id)),
     ...(fromEncrypted ? plain.map(({ label }) => wordExposure(fromEncrypted, label)) : []),

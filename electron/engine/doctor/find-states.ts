@@ -1,11 +1,13 @@
 // The states that `check` covers: one file, or all under a folder.
 import { stat } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { join, posix, relative } from "node:path";
 import { type Failure, fail, toFailure } from "../../../shared/failure.ts";
+import { parseNamespace } from "../../../shared/namespace.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { readSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
 import { isInside, realPath, unlessMissing } from "../files.ts";
+import { locateState } from "../locate.ts";
 import { discover, looseFiles } from "../project/discover.ts";
 import { type Root, readRoot } from "../project/root.ts";
 import { setupsOf } from "../project/setup.ts";
@@ -38,6 +40,7 @@ export async function findStates(
   vault: Vault,
   given: string,
 ): Promise<{ states: Found[]; skipped: { label: string; failure: Failure }[] }> {
+  if (parseNamespace(posix.dirname(given))) return { states: [await locateState(vault, given, {})], skipped: [] };
   const project = await realPath(given);
   const stats = (await unlessMissing(stat(project))) ?? fail("not-found", `${given} does not exist.`);
   if (!stats.isDirectory())

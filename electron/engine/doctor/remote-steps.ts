@@ -3,10 +3,11 @@ import { locationOf, s3KeyOf } from "../project/location.ts";
 import type { Root } from "../project/root.ts";
 
 /** The CLI can neither pull nor push over a state that it cannot parse, so that has to go around it. */
-export function stepsForDamagedRemote({ backend }: Root, workspace: string): string {
+export function stepsForDamagedRemote(root: Root, workspace: string): string {
+  const { backend } = root;
   const { bucket, dynamodb_table: table } = backend.config;
   const object = `${bucket}/${s3KeyOf(backend.config, workspace)}`;
-  const address = shellWord(backend.type === "s3" ? `s3://${object}` : locationOf(backend).text);
+  const address = shellWord(backend.type === "s3" ? `s3://${object}` : locationOf(root).text);
   const commands = new Map([
     ["s3", [`aws s3 cp ${address} damaged.tfstate`, `aws s3 cp damaged.tfstate ${address}`]],
     [

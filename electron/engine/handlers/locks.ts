@@ -6,6 +6,9 @@ import { type Session, type Slot, slotOf } from "../session/session.ts";
 import { reload } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 
+const UNNAMED =
+  "The backend does not tell this lock's ID, so it cannot be told from a newer one. Release it with the backend's own tools.";
+
 const isSameLock = (a: LockHolder, b: LockHolder): boolean =>
   a.id === b.id && a.who === b.who && a.operation === b.operation && a.created === b.created;
 
@@ -16,7 +19,7 @@ async function lockNow(session: Session, slot: Slot): Promise<LockView> {
   session.changed();
   if (holder && isActive(slot.run))
     return { holder, advice: "Terraform is running here, in the Run tab. Stop it there." };
-  return { holder, advice: holder && lock.advice?.(holder) };
+  return { holder, advice: holder && (lock.advice?.(holder) ?? (holder.id ? undefined : UNNAMED)) };
 }
 
 export const lockHandlers = {

@@ -134,8 +134,11 @@ export const projectHandlers = {
   async load(session, { state, again }) {
     const slot = slotOf(session, state);
     if (again) forgetCredentials();
-    await (again ? reload : load)(session, slot);
     const project = session.projects.get(slot.project);
+    // Its terragrunt.hcl may name another state by now.
+    if (again && project && slot.root?.setup.unit) await session.prepareUnit(project, slot.root);
+    if (!session.slots.has(state)) return;
+    await (again ? reload : load)(session, slot);
     if (again && project && slot.root) await listRemoteWorkspaces(session, project, slot.root);
   },
 

@@ -143,6 +143,7 @@ export const reviewHandlers = {
       if (isSpent && proposal.sources) session.comparison = undefined;
       if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
       if (isStaged) await saveStaged(session, session.staging.steps);
+      session.progressed({ message: "Reading the states again", done: 1, total: 1 });
       await catchUp(session, proposal);
       session.changed();
     }

@@ -71,8 +71,12 @@ export async function timelineOf(
   store: Store,
   pages = 1,
 ): Promise<Omit<Timeline, "entries"> & { entries: PastEntry[] }> {
-  const [all, listed] = await Promise.all([readRecords(vault, store.id), backendVersions(store, pages)]);
-  const records = all.filter(({ reason }) => reason !== "synced");
+  const ids = [store.id, store.formerId ?? []].flat();
+  const [listed, ...kept] = await Promise.all([
+    backendVersions(store, pages),
+    ...ids.map((id) => readRecords(vault, id)),
+  ]);
+  const records = kept.flat().filter(({ reason }) => reason !== "synced");
   // A version that was written or read, and later backed up, is shown once, as how it came about.
   const distinct = records.filter(
     (record, at) => record.reason === "written" || record.snapshot !== records[at + 1]?.snapshot,

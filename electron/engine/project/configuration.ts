@@ -1,13 +1,14 @@
 // What a folder's configuration files say about its backend and the modules that it calls.
 import { resolve } from "node:path";
 import { fail } from "../../../shared/failure.ts";
+import { encryptsState } from "../terraform/encryption.ts";
 import { blocksOfFolder } from "./blocks.ts";
 import type { Block, Value } from "./hcl.ts";
 
 export interface Configuration {
   backend?: Pick<Block, "type" | "attributes">;
-  /** Has an `encryption` block that covers the state. */
-  encrypts: boolean;
+  /** What its `encryption` block says of the state, if anything. */
+  encrypts?: boolean;
   /** Folders that it calls as modules. */
   calls: string[];
   /** Has `.tofu` files or an `encryption` block. */
@@ -23,7 +24,6 @@ const settingsOf = ({ attributes, blocks }: Block): Map<string, Value> =>
 export async function readConfiguration(folder: string, names: readonly string[]): Promise<Configuration> {
   const configuration: Configuration = {
     calls: [],
-    encrypts: false,
     needsTofu: names.some((name) => /^[^.].*\.tofu(\.json)?$/.test(name)),
   };
   for await (const file of blocksOfFolder(folder, names, /\b(backend|cloud|module|encryption)\b/)) {
@@ -44,7 +44,9 @@ export async function readConfiguration(folder: string, names: readonly string[]
           configuration.backend = { type: inner.labels[0] ?? inner.type, attributes: settingsOf(inner) };
         if (inner.type !== "encryption") continue;
         configuration.needsTofu = true;
-        configuration.encrypts ||= inner.attributes.has("state") || inner.blocks.some(({ type }) => type === "state");
+        const method =
+          inner.blocks.find(({ type }) => type === "state")?.sources.get("method") ?? inner.sources.get("state");
+        if (method) configuration.encrypts = encryptsState(`state { ${method}`);
       }
     }
   }

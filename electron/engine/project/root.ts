@@ -24,8 +24,8 @@ export interface Root extends Setup {
   uses: CliKind | undefined;
   /** It has a terragrunt.hcl, and is run through Terragrunt. */
   isUnit: boolean;
-  /** Its code or its environment turns on OpenTofu's state encryption. */
-  encrypts: boolean;
+  /** What its code or its environment says of OpenTofu's state encryption, if anything. */
+  encrypts: boolean | undefined;
   /** Files that may hold work which the workspace's state lacks. */
   localSides: FoundSide[];
 }
@@ -92,7 +92,8 @@ export async function readRoot(setup: Setup, known?: Configuration): Promise<Roo
   const configuration = (!setup.unit && known) || (await readConfiguration(workingFolder, names));
   const record = isWaiting ? {} : await readBackendRecord(setup);
   const uses = setup.settings.cli ?? (await cliEvidence(workingFolder, names, configuration, record));
-  const encrypts = uses !== "terraform" && (configuration.encrypts || encryptsState(environmentOf(setup)));
+  const encrypts =
+    uses !== "terraform" && (encryptsState(environmentOf(setup).TF_ENCRYPTION) ?? configuration.encrypts);
   const root: Root = {
     ...setup,
     isUnit,

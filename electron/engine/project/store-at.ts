@@ -19,6 +19,7 @@ import { locationOf } from "./location.ts";
 import { lockAdviceFor, missingLock } from "./locking.ts";
 import { type Root, readRoot } from "./root.ts";
 import type { Site } from "./site.ts";
+import { faultOfCachedState } from "./terragrunt/files.ts";
 import { preparedRoot } from "./terragrunt/prepare.ts";
 import { DEFAULT_WORKSPACE, listWorkspaces } from "./workspaces.ts";
 
@@ -26,14 +27,15 @@ export const backendPrefix = (root: string): string => `backend:${root}#`;
 
 /** Someone may have run init for another environment since the state was read. */
 export async function expectSameBackend(root: Root, current?: Root): Promise<void> {
-  const [was, now] = [locationOf(root.backend), locationOf((current ?? (await readRoot(root))).backend)];
+  const [was, now] = [locationOf(root), locationOf(current ?? (await readRoot(root)))];
   if (now.fingerprint !== was.fingerprint)
     fail("changed", `This root's backend was ${was.text}, and is now ${now.text}.`);
 }
 
 function backendAt({ root, workspace, cli: findCli }: Site): Backend {
-  const { text, fingerprint } = locationOf(root.backend);
-  const cli: Backend["cli"] = () => expectSameBackend(root).then(() => findCli());
+  const { text, fingerprint } = locationOf(root);
+  // In this order, since finding a unit's CLI can make Terragrunt run init.
+  const cli: Backend["cli"] = () => findCli().then((found) => expectSameBackend(root).then(() => found));
   const host = async () => hostOf(root, await cli());
   return {
     id: `${backendPrefix(root.path)}${fingerprint}#${workspace}`,
@@ -71,6 +73,15 @@ const versionsOf = ({ service, workspace }: Backend): KeptVersions => ({
     (await (await service()).version?.(workspace, id)) ?? fail("not-found", "This backend keeps no versions."),
 });
 
+/** Whether the file is encrypted or, having no content yet, may have to be. A wrapper can bring a key that nothing shows. */
+async function needsTofu({ encrypts, settings }: Root, file: string, sibling: string): Promise<boolean> {
+  const headOf = (path: string): Promise<Uint8Array> =>
+    readHead(path, ENVELOPE_HEAD_BYTES).catch(() => new Uint8Array());
+  const head = await headOf(file);
+  if (head.length > 0) return envelopeHeader(head) !== undefined;
+  return encrypts ?? (/ tofu$/.test(settings.command ?? "") || envelopeHeader(await headOf(sibling)) !== undefined);
+}
+
 /** An encrypted file is tofu's to read and write, like a remote state, but keeps its ID, its lock and its backups. */
 async function localStore(
   site: Site,
@@ -80,8 +91,10 @@ async function localStore(
   const workspaceFolder = workspace === DEFAULT_WORKSPACE ? undefined : join(parent, workspace);
   const file = workspaceFolder ? join(workspaceFolder, "terraform.tfstate") : defaultPath;
   const plain = await localFileStore(file, { workspaceFolder, forTerraform: root.uses === "terraform" });
-  const head = await readHead(file, ENVELOPE_HEAD_BYTES).catch(() => new Uint8Array());
-  if (!envelopeHeader(head) && !(root.encrypts && head.length === 0)) return plain;
+  if (!(await needsTofu(root, file, defaultPath))) {
+    const fault = root.unit && faultOfCachedState(root.path, file);
+    return fault ? { ...plain, faultIn: async () => fault } : plain;
+  }
   const store = cliBackendStore({
     ...backendAt({ ...site, cli: () => site.cli("tofu") }),
     id: plain.id,
@@ -100,9 +113,11 @@ export async function storeAt(site: Site): Promise<Store> {
   if (root.backend.local) return { ...(await localStore(site, root.backend.local)), decrypt };
   const backend = backendAt(site);
   const notice = missingLock(root);
+  const formerId = `${backendPrefix(root.path)}${locationOf(root).formerFingerprint}#${site.workspace}`;
   return {
     ...cliBackendStore(backend),
     decrypt,
+    formerId: formerId === backend.id ? undefined : formerId,
     versions: versionsOf(backend),
     ...(notice && { notice, lock: undefined }),
   };

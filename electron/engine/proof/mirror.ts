@@ -30,13 +30,13 @@ export async function withMirror<T>(
   options: MirrorOptions,
   work: (mirror: Mirror) => Promise<T>,
 ): Promise<T> {
+  // A unit's inputs come with its environment, and may just have been edited.
+  if (site.root.isUnit) forgetCredentials();
   // A mirror writes nothing, so a new root may be planned with the CLI of the one that it is split from.
   const found = await site.cli(options.neighbours?.find(({ uses }) => uses)?.uses);
   expectSupport(await versionOf(found, site.root.path), "saved plans as JSON");
-  // A unit's inputs come with its environment, and may just have been edited.
-  if (site.root.isUnit) forgetCredentials();
   const root = await preparedRoot(site.root, options.signal);
-  const isEncrypted = Boolean(site.isEncrypted?.()) || (await isEncrypting(found, root.path));
+  const isEncrypted = (await isEncrypting(found, root.path)) ?? site.isEncrypted?.();
   const cli = isEncrypted ? await sealingPlans(found, root.path) : found;
   const variables = [...(root.unit?.planArguments ?? []), ...varFileArguments(root)];
 

@@ -9,7 +9,6 @@ import { isInside, listFolder } from "../files.ts";
 import { installedModules } from "../project/code.ts";
 import type { Root } from "../project/root.ts";
 import { DEFAULT_WORKSPACE } from "../project/workspaces.ts";
-import { unwrapped } from "../terraform/environment.ts";
 import { type Cli, isolated, isWrapped, run, shownWorkspace } from "../terraform/runner.ts";
 import { supports, versionOf } from "../terraform/version.ts";
 import { copyTree, mirroredPath } from "./copy-tree.ts";
@@ -57,8 +56,7 @@ export async function withPrivateRoot<T>(
   work: (copy: PrivateRoot) => Promise<T>,
 ): Promise<T> {
   const version = await versionOf(given, root.path);
-  // Terragrunt would generate the real backend again. Its inputs and credentials are all in the environment.
-  const cli = isolated(root.unit && given.wrapping ? await unwrapped(given, root.path) : given);
+  const cli = isolated(given);
 
   return inWorkFolder(home, async (base) => {
     const folder = await copyRoot(join(base, "tree"), root, home);

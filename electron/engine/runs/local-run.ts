@@ -1,6 +1,7 @@
 // A run that the CLI carries out on this machine. What is applied is the saved plan that was reviewed.
 import { join } from "node:path";
 import type { Operation } from "../../../shared/api/plans.ts";
+import { fail } from "../../../shared/failure.ts";
 import { readPlan } from "../../../shared/plan/read-plan.ts";
 import { varFileArguments } from "../project/setup.ts";
 import type { Site } from "../project/site.ts";
@@ -32,8 +33,19 @@ export async function performLocally(run: Run, site: Site, folder: string, hooks
     ? ["plan", "-no-color", "-input=false", `-out=${file}`, ...flags, ...varFileArguments(root)]
     : (others[operation] ?? ["providers", "-no-color"]);
 
-  const place = { folder: root.path, workspace: operation === "init" ? await workspaceForInit(cli, root) : workspace };
-  run.stream = await stream(cli, place, args, folder, transcriptOf(run, hooks.changed).add);
+  if (cli.forRuns && workspace !== root.selected)
+    fail("refused", `Terragrunt runs the selected workspace, which is ${root.selected}. Select ${workspace} first.`);
+  const named = operation === "init" ? await workspaceForInit(cli, root) : cli.forRuns ? undefined : workspace;
+  const runner = cli.forRuns
+    ? { ...cli.forRuns, env: { ...cli.forRuns.env, TF_ENCRYPTION: cli.env?.TF_ENCRYPTION } }
+    : cli;
+  run.stream = await stream(
+    runner,
+    { folder: root.path, workspace: named },
+    args,
+    folder,
+    transcriptOf(run, hooks.changed).add,
+  );
   if (run.status === "stopping") run.stream.interrupt();
   await run.stream.finished;
   if (!flags) return;

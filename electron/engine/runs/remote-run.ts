@@ -92,6 +92,7 @@ export async function performRemotely(
     }
     if (/Only 'yes' will be accepted to (approve|confirm)\.$/.test(line)) offering ??= awaitConfirmation();
     if (/Only 'yes' will be accepted to cancel\.$/.test(line) && run.status === "stopping") cli.answer("yes");
+    if (/discarded using the UI or API/.test(line)) run.status = "stopping";
     if (/approved using the UI or API/.test(line))
       Object.assign(run, { operation: "apply", status: "running", plan: undefined });
   }

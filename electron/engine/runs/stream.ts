@@ -36,7 +36,7 @@ export async function stream(
   const startedAt = Date.now();
   const isPosix = process.platform !== "win32";
   const child = spawn(cli.command[0], argumentsFor(cli, args), {
-    cwd: folder,
+    cwd: cli.folder ?? folder,
     env: { ...environmentFor(cli, workspace), ...(isPrompting && { TF_INPUT: "1" }) },
     stdio: [isPrompting ? "pipe" : "ignore", output.fd, output.fd],
     detached: isPosix,

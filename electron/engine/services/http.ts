@@ -1,3 +1,4 @@
+import { fail, toFailure } from "../../../shared/failure.ts";
 import { ownLockInfo, parseLockInfo } from "../stores/lock-info.ts";
 import { type Answer, basicAuthorization, expectSuccess, httpClient } from "./request.ts";
 import { type Access, isOn, type Service, settingOf } from "./service.ts";
@@ -32,7 +33,13 @@ export async function httpService(access: Access): Promise<Service> {
       const answer = await ask("lock_address", setting("lock_method") || "LOCK", info);
       if (answer.status === 409 || answer.status === 423) return parseLockInfo(answer.body.toString());
       expectSuccess(answer, NAME);
-      return unlock(info).then(() => undefined);
+      await unlock(info).catch((error) =>
+        fail(
+          "interrupted",
+          `The state was free, but the lock ${parseLockInfo(info).id} that Statecraft took to find that out could not be released. ${toFailure(error).message}`,
+        ),
+      );
+      return undefined;
     },
     // Terraform's force-unlock sends no ID, so the server would release whichever lock it has by then.
     release: (_, { id }) => unlock(JSON.stringify({ ID: id })),

@@ -44,6 +44,7 @@ export function pgService(access: Access): Service {
     const client = new pg.Client({
       connectionString: connectionString(setting("conn_str", "PG_CONN_STR"), access.env),
       connectionTimeoutMillis: 10_000,
+      query_timeout: 60_000,
     });
     // A connection that drops also fails the query, which is where it is reported.
     await client.on("error", () => {}).connect();

@@ -77,7 +77,12 @@ export async function s3Client(access: Access): Promise<S3Client> {
     endpoint: endpointOf("s3", "endpoint"),
     forcePathStyle: isOn(config.use_path_style ?? config.force_path_style),
     defaultsMode: "standard",
-    requestHandler: { connectionTimeout: 10_000, httpsAgent: { ca, rejectUnauthorized: !isOn(config.insecure) } },
+    maxAttempts: 2,
+    requestHandler: {
+      connectionTimeout: 5000,
+      socketTimeout: 5000,
+      httpsAgent: { ca, rejectUnauthorized: !isOn(config.insecure) },
+    },
   };
   // Its notice about Node versions would land in the command line's output.
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";

@@ -82,7 +82,7 @@ export async function scanRoot(
   try {
     const root = await readRoot(entry.setup, configuration);
     const cli = cliOf(session, entry, root);
-    if (!entry.root || locationOf(root.backend).fingerprint !== locationOf(entry.root.backend).fingerprint)
+    if (!entry.root || locationOf(root).fingerprint !== locationOf(entry.root).fingerprint)
       Object.assign(entry, { listed: undefined, isAsked: false, listFailure: undefined });
     entry.root = root;
     if (root.target && !root.isInitialised) {

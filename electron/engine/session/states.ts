@@ -27,7 +27,7 @@ function isUnchanged({ store, reading: old }: Slot, reading: Reading): boolean {
 
 /** After the rows, which need not wait for it. */
 async function noteLock(session: Session, slot: Slot): Promise<void> {
-  const lock = await slot.store.lock?.peek?.();
+  const lock = await slot.store.lock?.peek?.().catch(() => slot.lock);
   if (!lock && !slot.lock) return;
   slot.lock = lock;
   session.changed();
@@ -46,7 +46,7 @@ async function read(session: Session, slot: Slot, background: AbortSignal | unde
     void noteLock(session, slot);
   } catch (error) {
     slot.failure = signal.aborted ? CANCELLED : toFailure(error);
-    slot.lock = slot.failure.lock;
+    slot.lock = slot.failure.lock ?? slot.lock;
     slot.seenInOutput = [...problemsInOutput(slot.failure.message, undefined, { backups: [] })];
   }
 }

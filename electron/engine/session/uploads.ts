@@ -2,7 +2,7 @@
 import type { Subject } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
 import { parseNamespace } from "../../../shared/namespace.ts";
-import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
+import { areUnrelated, lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
 import type { Proposal } from "../apply/proposal.ts";
 import { comparableDocument } from "../compare/sides.ts";
 import { configMapStore } from "../stores/config-map.ts";
@@ -20,6 +20,7 @@ export async function proposeUpload(
   const store = await configMapStore(namespace, name, owner);
   const reading = await store.read();
   const lost = lostByOverwriting(reading.document, document);
+  const isUnrelated = areUnrelated(reading.document, document);
   return {
     title: `Store ${file.label} in ${name}`,
     action: reading.exists ? "Overwrite" : "Store",
@@ -27,9 +28,10 @@ export async function proposeUpload(
     changes: [{ kind: "replace", state: store.id, document }],
     alsoWrite: [store.id],
     notices: [
+      ...(isUnrelated ? [`${file.label} has another lineage, so it may belong to other infrastructure.`] : []),
       ...lost.map((address) => `${address} would be lost.`),
       ...(owner ? [`${owner.kind} ${owner.name} becomes an owner. Deleting every owner deletes this state.`] : []),
     ],
-    mustType: lost.length > 0 ? name : undefined,
+    mustType: lost.length > 0 || isUnrelated ? name : undefined,
   };
 }

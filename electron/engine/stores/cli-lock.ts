@@ -5,7 +5,10 @@ import type { StateLock } from "./store.ts";
 
 /** Boxed, to tell "nobody holds it" from "the service cannot say". */
 const holderByService = (backend: Backend): Promise<[LockHolder | undefined] | undefined> =>
-  askService(backend, ({ peek, probe }) => (peek ?? probe)?.(backend.workspace).then((holder) => [holder]));
+  backend
+    .service()
+    .then(({ peek, probe }) => (peek ?? probe)?.(backend.workspace).then((holder): [typeof holder] => [holder]))
+    .catch((error) => (toFailure(error).code === "interrupted" ? Promise.reject(error) : undefined));
 
 /** The CLI's report of a lock often describes its own attempt, so the service is asked who really holds it. */
 export async function withRealHolder(backend: Backend, error: unknown): Promise<never> {
@@ -21,7 +24,7 @@ export function backendLock(backend: Backend): StateLock {
     return direct ? direct(workspace, holder) : forceUnlock(await backend.cli(), root, workspace, holder);
   }
   return {
-    peek: () => askService(backend, ({ peek }) => peek?.(workspace)),
+    peek: async () => (await backend.service()).peek?.(workspace),
     async holder() {
       const cli = await backend.cli();
       await backend.expectExists();

@@ -20,6 +20,8 @@ export const retryingReads = <T>(read: () => Promise<T>, signal?: AbortSignal): 
   pRetry(read, {
     retries: 2,
     minTimeout: 400,
+    // A CLI that took this long has been trying again by itself.
+    maxRetryTime: 10_000,
     signal,
     shouldRetry: ({ error }) => toFailure(error).code === "unreachable",
   });
@@ -69,11 +71,13 @@ async function readOnce(backend: Backend, signal: AbortSignal | undefined): Prom
       return stored && !envelopeHeader(stored) ? stored : Promise.reject(error);
     });
   const document = readState(bytes);
+  const encrypts = await isEncrypting(cli, root);
   const pulled: Reading = {
     bytes,
     document,
     exists: document.lineage !== "" || document.serial > 0 || !isEmpty(document),
-    encrypted: await isEncrypting(cli, root),
+    encrypted: encrypts,
+    savesPlain: encrypts === false,
   };
   const stored = await fetching;
   return stored?.bytes.length ? checkAgainstStored(pulled, stored, cli) : pulled;

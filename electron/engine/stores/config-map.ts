@@ -127,6 +127,13 @@ export async function configMapStore(namespace: Namespace, name: string, owner?:
   };
 }
 
+export async function existingConfigMapStore(namespace: Namespace, name: string): Promise<Store> {
+  const store = await configMapStore(namespace, name);
+  return (await get({ ...namespace, name }))
+    ? store
+    : fail("not-found", `${namespace.namespace} has no ConfigMap named ${name}.`);
+}
+
 export async function configMapStores(namespace: Namespace): Promise<{ name: string; store: Store }[]> {
   const cluster = await usersCluster(namespace.context);
   const found = await cluster.list(inNamespace(namespace.namespace, "configmaps"), { metadataOnly: true });

@@ -12,6 +12,8 @@ export interface Reading {
   original?: Uint8Array;
   /** OpenTofu keeps it encrypted, so it is not put anywhere in plain text unasked. */
   encrypted?: boolean;
+  /** Its root is set to write plain text, whatever is stored now. */
+  savesPlain?: boolean;
   /** The backend's own name for this version. */
   versionId?: string;
   /** Why it should not be taken for what it seems. */
@@ -66,6 +68,8 @@ export interface KeptVersions {
 /** Somewhere that one state is kept. */
 export interface Store {
   id: StateId;
+  /** What history, journals and staged changes may still call it. */
+  formerId?: StateId;
   location: string;
   /** Read through a CLI or a service, and not straight from a file. */
   remote: boolean;

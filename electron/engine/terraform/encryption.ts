@@ -7,11 +7,15 @@ import { readHead } from "../stores/read-file.ts";
 import { cliEnvironment, unwrapped } from "./environment.ts";
 import { type Cli, isWrapped } from "./runner.ts";
 
-export const encryptsState = ({ TF_ENCRYPTION = "" }: NodeJS.ProcessEnv): boolean =>
-  /\bstate"?\s*[:{]/.test(TF_ENCRYPTION);
+/** `undefined` where the text does not configure the state at all. A fallback is only for reading. */
+export function encryptsState(configuration = ""): boolean | undefined {
+  const block = /\bstate"?\s*[:{](.*)/s.exec(configuration.replace(/\bfallback"?\s*:?\s*\{[^}]*\}/g, ""))?.[1];
+  return block === undefined ? undefined : /\bmethod\.(\w+)/.exec(block)?.[1] !== "unencrypted";
+}
 
-export const isEncrypting = async (cli: Cli, folder: string): Promise<boolean> =>
-  cli.kind === "tofu" && (Boolean(cli.encrypts) || encryptsState(await cliEnvironment(cli, folder)));
+/** Whether what tofu writes is encrypted, where that can be told. The environment overrides the code. */
+export const isEncrypting = async (cli: Cli, folder: string): Promise<boolean | undefined> =>
+  cli.kind === "tofu" && (encryptsState((await cliEnvironment(cli, folder)).TF_ENCRYPTION) ?? cli.encrypts);
 
 /** The passphrase is random and lives in memory, so it needs no stretching. This is the least that tofu accepts. */
 const ITERATIONS = 200_000;
@@ -45,7 +49,7 @@ plan { method = method.aes_gcm.statecraft }
 export async function sealingPlans(given: Cli, folder: string): Promise<Cli> {
   const inner = await cliEnvironment(given, folder);
   const isWrappersOwn = inner.TF_ENCRYPTION !== { ...process.env, ...given.env }.TF_ENCRYPTION;
-  if (isWrapped(given) && !given.encrypts && !encryptsState(inner))
+  if (isWrapped(given) && (encryptsState(inner.TF_ENCRYPTION) ?? given.encrypts) === undefined)
     fail(
       "refused",
       "This root's command brings its own TF_ENCRYPTION, so a plan could not be kept encrypted. Write the command as `WRAPPER… tofu`.",

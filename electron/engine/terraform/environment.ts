@@ -8,11 +8,12 @@ export function cliEnvironment(cli: Cli, folder: string): Promise<NodeJS.Process
   const { wrapping } = cli;
   if (!wrapping || process.platform === "win32") return Promise.resolve(passed);
   return rememberBriefly([wrapping, cli.env, folder], async () => {
-    const printed = await run({ ...cli, command: wrapping.runner }, folder, ["env", "-0"]);
+    // Terragrunt and its hooks may print things of their own, before and after.
+    const printed = await run({ ...cli, command: wrapping.runner }, folder, ["sh", "-c", 'printf "\\0"; exec env -0']);
     const pairs = printed
       .toString()
       .split("\0")
-      .filter(Boolean)
+      .slice(1, -1)
       .map((variable) => variable.split(/=(.*)/s));
     // We take TF_WORKSPACE out for our own commands, but it may be what names a cloud block's workspace.
     return { TF_WORKSPACE: passed.TF_WORKSPACE, ...Object.fromEntries(pairs) };

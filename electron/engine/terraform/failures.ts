@@ -7,6 +7,11 @@ const LONGEST_QUOTE = 1200;
 
 const KNOWN: [FailureCode, RegExp, string][] = [
   [
+    "cli-failed",
+    /is a dependency of .* but detected no outputs/,
+    "A dependency of this unit has no outputs. Apply it first, or give it mock_outputs.",
+  ],
+  [
     "credentials",
     /decryption failed for all provided methods|state file is encrypted and can not be read|Unable to fetch encryption key/i,
     "The state is encrypted, and tofu has no key that opens it. Give the root its key or passphrase, then retry.",
@@ -58,6 +63,9 @@ function lockHolder(text: string, startedAt: number): LockHolder {
 function quote(text: string): string {
   const fromError = text.slice(Math.max(0, text.search(/^(Error|Failed)/m)));
   return fromError
+    .replace(/(-backend-config=\w+|-var[= ]\w+)=.*/g, "$1=…")
+    .replace(/^(INFO|WARN)\S*.*\n/gm, "")
+    .replace(/^ERRO\S* */gm, "")
     .replace(/(:\/\/)[^\s/@]+@/g, "$1")
     .replace(/(:\/\/[^\s?"]+)\?[^\s"]+/g, "$1")
     .replace(/^ +\d+: .*\n/gm, "")
@@ -66,7 +74,12 @@ function quote(text: string): string {
     .slice(0, LONGEST_QUOTE);
 }
 
-export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: string, startedAt: number): Failure {
+export function classifyFailure(
+  { kind, isTerragrunt }: Cli,
+  args: readonly string[],
+  stderr: string,
+  startedAt: number,
+): Failure {
   const text = stripVTControlCharacters(stderr).replace(/^[│╷╵] ?/gm, "");
   if (
     /Error acquiring the state lock|failed to lock (\w+ )?state/i.test(text) &&
@@ -82,8 +95,17 @@ export function classifyFailure({ kind }: Cli, args: readonly string[], stderr: 
       ? args.slice(0, 2).join(" ")
       : args.find((arg) => !arg.startsWith("-"));
   const known = KNOWN.find(([, pattern]) => pattern.test(text.replace(/\s+/g, " ")));
+  if (/Backend configuration (block has )?changed/.test(text) && (args[0] === "init" || isTerragrunt))
+    return {
+      code: "unreadable",
+      message:
+        "The backend has changed since the last init. Run `init -migrate-state` or `init -reconfigure` yourself, or change it back.",
+    };
   // Only the user's own init fetches anything, so it cannot be its own remedy.
   if (!known || (known[0] === "init-required" && args[0] === "init"))
-    return { code: "cli-failed", message: `\`${kind} ${command}\` failed.\n${quote(text)}` };
+    return {
+      code: "cli-failed",
+      message: `\`${isTerragrunt ? "terragrunt" : kind} ${command}\` failed.\n${quote(text)}`,
+    };
   return { code: known[0], message: `${known[2]}\n${quote(text)}` };
 }

@@ -4,8 +4,10 @@ import { split } from "shlex";
 import which from "which";
 import type { CliKind } from "../../../shared/api/overview.ts";
 import { fail } from "../../../shared/failure.ts";
-import type { Root } from "../project/root.ts";
+import { awaitsTerragrunt, type Root } from "../project/root.ts";
 import { environmentOf, varFileArguments } from "../project/setup.ts";
+import { expectNoStateAtRisk } from "../project/terragrunt/files.ts";
+import { unwrapped } from "./environment.ts";
 import { type Cli, isPlainCli } from "./runner.ts";
 import { versionOf } from "./version.ts";
 
@@ -47,10 +49,12 @@ const TERRAGRUNT_SETTINGS = {
 
 /** Terragrunt itself, for its own commands. A unit's custom command stands for it. */
 export async function findTerragrunt(root: Root): Promise<Cli> {
+  await expectNoStateAtRisk(root.path);
   const { command, cli } = root.settings;
   const [word = "terragrunt", ...rest] = splitCommand(command ?? "");
   return {
     kind: cli ?? "tofu",
+    isTerragrunt: true,
     command: [await programOf(word, root, "This Terragrunt unit needs"), ...rest],
     env: { ...root.env, ...TERRAGRUNT_SETTINGS, ...(cli && { TG_TF_PATH: cli }) },
   };
@@ -82,10 +86,22 @@ export async function findCli(root: Root, otherwise?: CliKind): Promise<Cli & { 
   return { ...cli, env: root.env };
 }
 
+/**
+ * The CLI in the folder, and with the environment, that Terragrunt has prepared. Through `terragrunt run`, hooks would
+ * print into a pull, and a workspace's name would reach the unit's dependencies and create a state in each.
+ */
+const insideUnit = async (root: Root, terragrunt: Cli): Promise<Cli> => ({
+  ...(await unwrapped(terragrunt, root.path)),
+  folder: root.workingFolder,
+  isTerragrunt: false,
+  forRuns: terragrunt,
+});
+
 /** Only asking a wrapper tells which CLI it runs. */
 export async function cliForRoot(root: Root, otherwise?: CliKind): Promise<Cli> {
-  const found = { ...(await findCli(root, otherwise)), encrypts: root.encrypts };
-  const cli = found.isCustom ? { ...found, kind: (await versionOf(found, root.path)).kind } : found;
+  const { isCustom, ...outer } = { ...(await findCli(root, otherwise)), encrypts: root.encrypts };
+  const found = root.unit && !awaitsTerragrunt(root) ? await insideUnit(root, outer) : outer;
+  const cli = isCustom ? { ...found, kind: (await versionOf(found, root.path)).kind } : found;
   const isEarly =
     cli.kind === "tofu" && root.varFiles.length > 0 && gte((await versionOf(cli, root.path)).number, "1.8.0");
   return isEarly ? { ...cli, earlyVariables: varFileArguments(root) } : cli;

@@ -20,8 +20,10 @@ export async function workspaceForInit(cli: Cli, root: Root): Promise<string | u
 }
 
 export async function init(cli: Cli, root: Root): Promise<void> {
-  await run(cli, root.path, initArguments(root), { workspace: await workspaceForInit(cli, root) }).catch((error) => {
-    // By then the backend is set up, which is all that it takes to replace those addresses.
-    if (!/legacy provider address|provider\s+-\/|\/-\//.test(toFailure(error).message)) throw error;
-  });
+  await run(cli.forRuns ?? cli, root.path, initArguments(root), { workspace: await workspaceForInit(cli, root) }).catch(
+    (error) => {
+      // By then the backend is set up, which is all that it takes to replace those addresses.
+      if (!/legacy provider address|provider\s+-\/|\/-\//.test(toFailure(error).message)) throw error;
+    },
+  );
 }

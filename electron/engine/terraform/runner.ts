@@ -11,7 +11,12 @@ export interface Cli {
   env?: Record<string, string | undefined>;
   /** Where the wrapper is known to run any program: how it does so, and the program that it runs for us. */
   wrapping?: { runner: [string, ...string[]]; program: string };
-  /** The root's own code or environment turns state encryption on. */
+  /** Where it runs, if not in the root's own folder. */
+  folder?: string;
+  isTerragrunt?: boolean;
+  /** For a unit: `terragrunt run`, which init, plan and apply go through for the sake of its hooks and arguments. */
+  forRuns?: Cli;
+  /** What the root's own code or environment says of state encryption, if anything. */
   encrypts?: boolean;
   /** OpenTofu lets variables decide a backend or a key, and then needs them for every command. */
   earlyVariables?: string[];
@@ -47,6 +52,7 @@ const NARROWING =
 /** For work outside the user's folder, where their data folder, backend arguments and targets must not follow. */
 export const isolated = (cli: Cli): Cli => ({
   ...cli,
+  folder: undefined,
   env: {
     ...cli.env,
     TF_DATA_DIR: undefined,
@@ -97,7 +103,7 @@ async function execute(
   const { execa } = await import("execa");
   const startedAt = Date.now();
   const result = await execa(cli.command[0], argumentsFor(cli, args), {
-    cwd: folder,
+    cwd: cli.folder ?? folder,
     extendEnv: false,
     env: environmentFor(cli, workspace),
     input: input ?? "",

@@ -24,9 +24,11 @@ export async function prepareUnit(root: Root, signal?: AbortSignal): Promise<Uni
   const terragrunt = await findTerragrunt(root);
   async function ask<T>(...args: string[]): Promise<T> {
     const printed = (await run(terragrunt, root.path, args, { signal })).toString();
-    return JSON.parse(
-      /^\{.*\}$/ms.exec(printed)?.[0] ?? fail("cli-failed", `\`terragrunt ${args[0]}\` printed no JSON.`),
-    );
+    // What `run_cmd` prints comes first.
+    const start = `\n${printed}`.lastIndexOf("\n{");
+    return start === -1
+      ? fail("cli-failed", `\`terragrunt ${args[0]}\` printed no JSON.`)
+      : JSON.parse(printed.slice(start));
   }
   // Any command that needs the backend has Terragrunt run init if that is due. This one reads and creates no state.
   await run(await findCli(root), root.path, ["workspace", "show"], { signal });

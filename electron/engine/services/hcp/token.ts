@@ -52,6 +52,7 @@ async function fromHelper({ labels, attributes }: Block, env: NodeJS.ProcessEnv,
     const { failed, stdout } = await execa(join(folder, name), [...args, "get", hostname], {
       env,
       extendEnv: false,
+      timeout: 60_000,
       reject: false,
     });
     if (failed) fail("credentials", `The credentials helper ${stem} failed for ${hostname}.`);
