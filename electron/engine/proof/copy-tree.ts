@@ -1,8 +1,8 @@
 // Recreates a root at its own absolute path under another folder, so that every `../` in its code still resolves.
-import { constants } from "node:fs";
+import { constants, type Dirent } from "node:fs";
 import { copyFile, mkdir, readdir, stat, symlink } from "node:fs/promises";
 import { join, parse } from "node:path";
-import { isInside } from "../files.ts";
+import { errorCode, isInside } from "../files.ts";
 
 /** Beyond these, files are linked instead of copied, and a plan that rewrote one would reach the original. */
 const LARGEST_COPY = 16 << 20;
@@ -10,7 +10,21 @@ const MOST_COPIES = 5000;
 
 const isState = (name: string): boolean => /\.tfstate(\.|$)/.test(name);
 
-export const mirroredPath = (base: string, path: string): string => join(base, path.slice(parse(path).root.length));
+/** A Windows drive or share becomes a folder, so that like paths on two of them stay apart. */
+export function mirroredPath(base: string, path: string): string {
+  const { root } = parse(path);
+  return join(base, root.replace(/[:?/\\]/g, ""), path.slice(root.length));
+}
+
+/** Windows lets ordinary users link folders, as junctions, but not files. Those are copied, if they are small enough. */
+async function linkOrCopy(path: string, link: string, entry: Dirent): Promise<void> {
+  await symlink(path, link, entry.isDirectory() ? "junction" : "file").catch(async (error) => {
+    if (errorCode(error) !== "EPERM" || entry.isDirectory()) throw error;
+    const stats = await stat(path).catch(() => undefined);
+    if (stats?.isDirectory()) await symlink(path, link, "junction");
+    else if (stats?.isFile() && stats.size <= LARGEST_COPY) await copyFile(path, link).catch(() => {});
+  });
+}
 
 /** The `copied` folders are real copies, because data sources such as archive_file write into them. All else is linked. */
 export async function copyTree(
@@ -43,7 +57,7 @@ export async function copyTree(
       else if (stats?.isFile() && stats.size <= LARGEST_COPY) {
         copies++;
         await copyFile(path, mirroredPath(base, path), constants.COPYFILE_FICLONE).catch(() => {});
-      } else await symlink(path, mirroredPath(base, path), entry.isDirectory() ? "junction" : "file");
+      } else await linkOrCopy(path, mirroredPath(base, path), entry);
     }
   };
   await visit(parse(root).root);

@@ -5,8 +5,8 @@ import { setTimeout } from "node:timers/promises";
 import { FailureError, fail } from "../../../shared/failure.ts";
 import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { readState } from "../../../shared/state/read.ts";
-import { unlessMissing } from "../files.ts";
-import { lockInfoPath } from "./file-lock.ts";
+import { errorCode, unlessMissing } from "../files.ts";
+import { lockInfoPath, readHolder } from "./file-lock.ts";
 import { MAX_STATE_BYTES, type Reading, type Store } from "./store.ts";
 
 /** How long after its last change a file may still be in mid-rewrite, with and without a sign of a run. */
@@ -67,7 +67,14 @@ export async function readStateFile(path: string, decrypt?: Store["decrypt"]): P
   };
   for (; ; await setTimeout(50)) {
     const stamp = await fileStamp(path);
-    const bytes = await readBytes(path);
+    // On Windows a lock keeps readers out too.
+    const bytes = await readBytes(path).catch((error) =>
+      errorCode(error) === "EBUSY" ? undefined : Promise.reject(error),
+    );
+    if (!bytes) {
+      if (Date.now() - started < SETTLING_MS.locked) continue;
+      fail("locked", `${path} cannot be read while a running process has it locked.`, await readHolder(path));
+    }
     if (stamp !== (await fileStamp(path)) && (await isSettling())) continue;
     try {
       if (bytes.length > 0 || !(await isSettling())) return await decryptedReading(bytes, decrypt);
