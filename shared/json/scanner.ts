@@ -14,13 +14,17 @@ export const LINE_FEED = 0x0a;
 
 export const MAX_NESTING = 500;
 
+/** Salvage meets one error after another, and counting each one's line from the top would take for ever. */
+const lastPlaces = new WeakMap<Uint8Array, { at: number; line: number; lineStart: number }>();
+
 export function placeOf(bytes: Uint8Array, at: number): string {
-  let line = 1;
-  let lineStart = 0;
-  for (let next = bytes.indexOf(LINE_FEED); next !== -1 && next < at; next = bytes.indexOf(LINE_FEED, next + 1)) {
-    line++;
-    lineStart = next + 1;
-  }
+  const last = lastPlaces.get(bytes) ?? { at: 0, line: 1, lineStart: 0 };
+  const between = bytes.subarray(Math.min(at, last.at), Math.max(at, last.at));
+  let feeds = 0;
+  for (let next = between.indexOf(LINE_FEED); next !== -1; next = between.indexOf(LINE_FEED, next + 1)) feeds++;
+  const line = last.line + (at < last.at ? -feeds : feeds);
+  const lineStart = feeds === 0 ? last.lineStart : bytes.subarray(0, at).lastIndexOf(LINE_FEED) + 1;
+  lastPlaces.set(bytes, { at, line, lineStart });
   return `line ${line}, column ${at - lineStart + 1}`;
 }
 

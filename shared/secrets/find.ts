@@ -22,11 +22,17 @@ interface Search {
   isCopy: IsCopy;
   marked: ReadonlySet<number>;
   secrets: Set<JsonNode>;
+  /** How many strings of JSON it lies within. */
+  wrappings?: number;
 }
 
-function holdsSecretJson(text: string, isCopy: IsCopy): boolean {
+/** What is wrapped deeper is masked unseen, since following it could exhaust the stack. */
+const MOST_WRAPPINGS = 4;
+
+function holdsSecretJson(text: string, isCopy: IsCopy, wrappings: number): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
-  const search: Search = { isCopy, marked: new Set(), secrets: new Set() };
+  if (wrappings === MOST_WRAPPINGS) return true;
+  const search: Search = { isCopy, marked: new Set(), secrets: new Set(), wrappings: wrappings + 1 };
   try {
     visit(parseTree(encode(text)), false, search);
   } catch (error) {
@@ -35,8 +41,8 @@ function holdsSecretJson(text: string, isCopy: IsCopy): boolean {
   return search.secrets.size > 0;
 }
 
-const isSecretText = (text: string, isCopy: IsCopy): boolean =>
-  isCopy(text) || hasSecretShape(text) || holdsSecretJson(text, isCopy);
+const isSecretText = (text: string, isCopy: IsCopy, wrappings = 0): boolean =>
+  isCopy(text) || hasSecretShape(text) || holdsSecretJson(text, isCopy, wrappings);
 
 const hasContent = (node: JsonNode): boolean =>
   isContainer(node) ? node.children.length > 0 : node.kind !== "null" && node.text !== "";
@@ -55,7 +61,8 @@ function visit(node: JsonNode, isNamedSecret: boolean, search: Search): void {
     }
   } else if (node.kind !== "boolean" && !/^(true|false)$/.test(node.text)) {
     const isReference = node.name === "secret_id" && /^(arn:|projects\/|https:)/.test(node.text);
-    if ((isNamedSecret && !isReference) || isSecretText(node.text, search.isCopy)) search.secrets.add(node);
+    if ((isNamedSecret && !isReference) || isSecretText(node.text, search.isCopy, search.wrappings))
+      search.secrets.add(node);
   }
 }
 

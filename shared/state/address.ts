@@ -1,6 +1,7 @@
 // Terraform's address syntax: `(module.NAME[KEY]?.)* (data.)? TYPE.NAME[KEY]?`, or modules alone.
 import { fail } from "../failure.ts";
 import { memoByText } from "../memo.ts";
+import { LONGEST_NAME } from "./limits.ts";
 
 export type InstanceKey = number | string | undefined;
 export type Mode = "managed" | "data";
@@ -65,7 +66,11 @@ function unquote(quoted: string): string {
   return text.normalize("NFC");
 }
 
+/** With room for a module, a name and a key that are each as long as can be, and escaped. */
+const LONGEST_ADDRESS = 16 * LONGEST_NAME;
+
 function parseSteps(text: string): ModuleStep[] {
+  if (text.length > LONGEST_ADDRESS) fail("bad-request", "That is too long to be an address.");
   const steps: ModuleStep[] = [];
   for (let at = 0; at < text.length; at = STEP.lastIndex) {
     STEP.lastIndex = at;
@@ -84,10 +89,9 @@ function parseSteps(text: string): ModuleStep[] {
 /** Takes the leading `module.NAME[KEY]` pairs off `steps`. */
 function takeModule(steps: ModuleStep[]): ModuleStep[] {
   const module: ModuleStep[] = [];
-  while (steps[0]?.name === "module" && steps[0].key === undefined && steps[1]) {
-    module.push(steps[1]);
-    steps.splice(0, 2);
-  }
+  for (let at = 0; steps[at]?.name === "module" && steps[at]?.key === undefined && steps[at + 1]; at += 2)
+    module.push(steps[at + 1] as ModuleStep);
+  steps.splice(0, 2 * module.length);
   return module;
 }
 

@@ -1,13 +1,27 @@
 import { QUOTE, skipValue } from "../json/scanner.ts";
 import type { Source } from "../json/slice.ts";
 import { decode } from "../json/text.ts";
-import { formatResource, type InstanceKey, normalModule } from "./address.ts";
+import { formatResource, type InstanceKey, moduleSteps, normalModule } from "./address.ts";
 import type { Instance, Resource, StoredResource } from "./document.ts";
 import { badField, isNull, readFields, readList, readText } from "./fields.ts";
+import { beyondLimit, DEEPEST_MODULE, LONGEST_NAME, MOST_ENTRIES } from "./limits.ts";
 import { withoutProviderKey } from "./provider.ts";
 
+function readName(bytes: Uint8Array, at: number, end: number, field: string): string {
+  if (bytes[at] === QUOTE && end - at - 2 > LONGEST_NAME) beyondLimit(`A "${field}"`, LONGEST_NAME, "bytes");
+  return readText(bytes, at, end, field);
+}
+
+function readModule(text: string): string {
+  if (text.length > DEEPEST_MODULE && (moduleSteps(text)?.length ?? 0) > DEEPEST_MODULE)
+    beyondLimit("A module", DEEPEST_MODULE, "levels");
+  return normalModule(text);
+}
+
+export const tooManyEntries = (): never => beyondLimit("This state", MOST_ENTRIES, "resources and instances");
+
 function readKey(bytes: Uint8Array, at: number, end: number): InstanceKey {
-  if (bytes[at] === QUOTE) return readText(bytes, at, end, "index_key");
+  if (bytes[at] === QUOTE) return readName(bytes, at, end, "index_key");
   if (isNull(bytes, at)) return undefined;
   const key = Math.trunc(Number(decode(bytes, at, end)));
   return Number.isSafeInteger(key) ? key : badField(bytes, at, '"index_key"', "a number or a string");
@@ -40,7 +54,7 @@ export function readInstance(source: Source, start: number): Instance {
     else if (name === "identity") instance.identityAt = at;
     else if (name === "index_key") instance.key = readKey(bytes, at, end);
     else if (name === "deposed") instance.deposed = readText(bytes, at, end, name) || undefined;
-    else if (name === "provider") instance.provider = readText(bytes, at, end, name) || undefined;
+    else if (name === "provider") instance.provider = readName(bytes, at, end, name) || undefined;
     else if (name === "status") {
       const status = readText(bytes, at, end, name);
       if (status && status !== "tainted") badField(bytes, at, '"status"', '"tainted" or absent');
@@ -72,7 +86,7 @@ export function readResource(source: Source, start: number): ReadResource {
     if (name === "instances") {
       const end = readList(bytes, at, name, (instanceAt) => {
         const instance = readInstance(source, instanceAt);
-        instances.push(instance);
+        if (instances.push(instance) > MOST_ENTRIES) tooManyEntries();
         return instance.end;
       });
       stored.instanceList = { source, start: at, end };
@@ -80,10 +94,10 @@ export function readResource(source: Source, start: number): ReadResource {
     }
     const end = skipValue(bytes, at);
     if (name === "mode") mode = readText(bytes, at, end, name);
-    else if (name === "type") type = readText(bytes, at, end, name);
-    else if (name === "name") stored.name = readText(bytes, at, end, name);
-    else if (name === "module") stored.module = normalModule(readText(bytes, at, end, name));
-    else if (name === "provider") stored.provider = readText(bytes, at, end, name);
+    else if (name === "type") type = readName(bytes, at, end, name);
+    else if (name === "name") stored.name = readName(bytes, at, end, name);
+    else if (name === "module") stored.module = readModule(readName(bytes, at, end, name));
+    else if (name === "provider") stored.provider = readName(bytes, at, end, name);
     return end;
   });
   if (mode !== "managed" && mode !== "data") badField(bytes, start, 'a resource\'s "mode"', '"managed" or "data"');

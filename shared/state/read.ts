@@ -15,7 +15,8 @@ import {
 } from "./document.ts";
 import { badField, isNull, readFields, readList, readText } from "./fields.ts";
 import { translateLegacy } from "./legacy.ts";
-import { type ReadResource, readResource } from "./read-resource.ts";
+import { MOST_ENTRIES } from "./limits.ts";
+import { type ReadResource, readResource, tooManyEntries } from "./read-resource.ts";
 
 type Fields = Map<string, Slice>;
 
@@ -117,10 +118,13 @@ function readUtf8(bytes: Uint8Array): StateDocument {
   const source: Source = { bytes, layout: layoutOf(bytes, start) };
   const fields: Fields = new Map();
   const blocks: ReadResource[] = [];
+  let entries = 0;
   const readResources = (at: number): number =>
     readList(bytes, at, "resources", (resourceAt) => {
       const resource = readResource(source, resourceAt);
       blocks.push(resource);
+      entries += 1 + resource.instances.length;
+      if (entries > MOST_ENTRIES) tooManyEntries();
       return resource.stored.end;
     });
   // The version nearly always comes first, and then one pass both validates and indexes.
