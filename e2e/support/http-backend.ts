@@ -3,6 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
+/** A status to answer with, or `drop` to cut the connection. Nothing lets the request take its course. */
+export type Interference = number | "drop" | undefined;
+
 export interface HttpBackend {
   /** The backend block that points here. */
   block: string;
@@ -13,30 +16,42 @@ export interface HttpBackend {
   pushes: "accept" | "refuse" | "swallow";
   /** Runs when a lock is asked for, before it is granted. */
   onLock?(): void;
+  /** Runs before a request is carried out, and again before it is answered. Both wait for it. */
+  interfere?(method: string, moment: "before" | "after", body: string): Interference | Promise<Interference>;
   close(): Promise<void>;
 }
 
 export async function startHttpBackend(state = ""): Promise<HttpBackend> {
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
-    const answer = (status: number, content = ""): void => void response.writeHead(status).end(content);
-    backend.requests.push(request.method ?? "");
-    if (request.headers.authorization !== `Basic ${btoa("team:backend-password")}`) return answer(401);
-    switch (request.method) {
+  function carryOut(method: string, body: string): [status: number, content?: string] {
+    switch (method) {
       case "GET":
-        return answer(backend.state ? 200 : 404, backend.state);
+        return [backend.state ? 200 : 404, backend.state];
       case "POST":
         if (backend.pushes !== "refuse") backend.state = body;
-        return answer(backend.pushes === "accept" ? 200 : 400);
+        return [backend.pushes === "accept" ? 200 : 400];
       case "LOCK":
-        if (backend.lock) return answer(423, backend.lock);
+        if (backend.lock) return [423, backend.lock];
         backend.onLock?.();
         backend.lock = body;
-        return answer(200);
+        return [200];
       default:
         backend.lock = undefined;
-        return answer(200);
+        return [200];
     }
+  }
+  const server = createServer(async (request, response) => {
+    const { method = "" } = request;
+    const body = await text(request).catch(() => undefined);
+    const answer = (status: number | "drop", content = ""): void =>
+      void (status === "drop" ? response.destroy() : response.writeHead(status).end(content));
+    if (body === undefined) return;
+    backend.requests.push(method);
+    if (request.headers.authorization !== `Basic ${btoa("team:backend-password")}`) return answer(401);
+    const early = await backend.interfere?.(method, "before", body);
+    if (early) return answer(early);
+    const [status, content] = carryOut(method, body);
+    const late = await backend.interfere?.(method, "after", body);
+    return late ? answer(late) : answer(status, content);
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/state`;

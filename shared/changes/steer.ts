@@ -3,31 +3,24 @@
 import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
 import { identityFinder, targetOf } from "../reconcile/tracks.ts";
-import { areTwoObjects, identityOf, type StateObject, sameObject, sameOutput } from "../state/content.ts";
+import { type StateObject, sameObject, sameOutput } from "../state/content.ts";
 import type { StateDocument } from "../state/document.ts";
 import { dependenciesOf, withDependencies } from "../state/instance.ts";
 import { formatTarget } from "../state/target.ts";
 import type { Change, StateId } from "./change.ts";
+import { type Course, type Heading, spotId, traceMoves } from "./course.ts";
 import { putChange, putOutputChange } from "./put-change.ts";
 import type { Spot } from "./write-order.ts";
 
-export interface Course {
-  state: StateId;
-  /** Every version that the Apply knew, from before it to after it. */
-  versions: readonly StateDocument[];
-  current: StateDocument;
-}
-
-/** A revert knows that every write landed. After an interruption, a state may be at any of its versions. */
-export type Heading = "finish" | "roll-back" | "revert";
+export type { Course };
 
 export interface Steering {
   changes: Change[];
   /** Left as they are, because they, or the other end of their move, have changed since. */
   leftAlone: { state: StateId; address: string }[];
+  /** Moved objects that someone has since taken out of every state. They may well exist, so they are tracked again. */
+  putBack: { state: StateId; address: string }[];
 }
-
-const spotId = ({ state, target }: Spot): string => `${state}\n${formatTarget(target)}`;
 
 function spreadAlongTrails(held: Set<string>, trails: readonly Spot[][]): void {
   const neighbours = new Map<string, string[][]>();
@@ -35,25 +28,6 @@ function spreadAlongTrails(held: Set<string>, trails: readonly Spot[][]): void {
     for (const id of trail) getOrCreate(neighbours, id, () => []).push(trail);
   }
   for (const id of held) for (const other of neighbours.get(id)?.flat() ?? []) held.add(other);
-}
-
-/** Moved objects that a run has since updated. Going back, each takes its present content with it. */
-function updatedSinceMoving(
-  courses: readonly Course[],
-  trails: readonly Spot[][],
-): { origins: Map<string, StateObject>; landings: Set<string> } {
-  const found = { origins: new Map<string, StateObject>(), landings: new Set<string>() };
-  for (const [from, to] of trails) {
-    const course = courses.find(({ state }) => state === to?.state);
-    if (!from || !to || !course) continue;
-    const [now, landed] = [course.current, course.versions.at(-1) as StateDocument].map((document) =>
-      objectFinder(document)(to.target),
-    );
-    if (!now || !landed || sameObject(now, landed) || !identityOf(now) || areTwoObjects(now, landed)) continue;
-    found.origins.set(spotId(from), now);
-    found.landings.add(spotId(to));
-  }
-  return found;
 }
 
 function steerOutputs({ state, versions, current }: Course, heading: Heading, steering: Steering): void {
@@ -67,11 +41,11 @@ function steerOutputs({ state, versions, current }: Course, heading: Heading, st
 }
 
 export function steer(courses: readonly Course[], trails: readonly Spot[][], heading: Heading): Steering {
-  const updated = updatedSinceMoving(courses, heading === "revert" ? trails : []);
+  const { updates, updatedAt, vanished } = traceMoves(courses, trails, heading);
   const known = new Set<string>();
   const held = new Set<string>();
   const wanted = new Map<string, { spot: Spot; object: StateObject | undefined }>();
-  const steering: Steering = { changes: [], leftAlone: [] };
+  const steering: Steering = { changes: [], leftAlone: [], putBack: [] };
 
   for (const course of courses) {
     const { state, versions, current } = course;
@@ -83,14 +57,16 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
       const id = spotId({ state, target });
       const now = objectFinder(current)(target);
       known.add(id);
-      if (!ours.some((find) => sameObject(find(target), now)) && !updated.landings.has(id)) held.add(id);
-      const present = updated.origins.get(id);
+      if (!ours.some((find) => sameObject(find(target), now)) && !updatedAt.has(id)) held.add(id);
+      if (updatedAt.get(id) === id) continue;
+      const present = updates.get(id);
       const carried = object &&
         present && { ...object, instance: withDependencies(present.instance, dependenciesOf(object.instance)) };
-      if (!sameObject(now, object)) wanted.set(id, { spot: { state, target }, object: carried ?? object });
+      if (!sameObject(now, carried ?? object)) wanted.set(id, { spot: { state, target }, object: carried ?? object });
     }
     steerOutputs(course, heading, steering);
   }
+  for (const [id, goal] of updatedAt) if (!known.has(goal)) held.add(id);
 
   // An object that someone has since given another address must not be put back at its old one as well.
   const finders = courses.map(({ state, current }) => ({ state, find: identityFinder(current) }));
@@ -110,8 +86,10 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
 
   spreadAlongTrails(held, trails);
   for (const [id, { spot, object }] of wanted) {
-    if (held.has(id)) steering.leftAlone.push({ state: spot.state, address: formatTarget(spot.target) });
+    const place = { state: spot.state, address: formatTarget(spot.target) };
+    if (held.has(id)) steering.leftAlone.push(place);
     else steering.changes.push(putChange(spot.state, spot.target, object));
+    if (!held.has(id) && vanished.has(id)) steering.putBack.push(place);
   }
   return steering;
 }

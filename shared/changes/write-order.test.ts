@@ -87,3 +87,23 @@ test("where someone has since used one end of a move, both ends are left alone",
   expect(idsOf(finalOf(now, recovery, "b"))).toEqual({ "t.x": "a colleague's", "t.y": "also mine" });
   expect(leftAlone).toHaveLength(2);
 });
+
+test("objects with no identity are kept as safely while their swap is rolled back", () => {
+  const nameless = (note) => stateOf({ "t.x": { attributes: { note } } });
+  const bases = { a: nameless("first"), b: nameless("second") };
+  const swap = planOf(bases, [
+    moveOf("a", "t.x", "t.y", "b"),
+    moveOf("b", "t.x", "t.x", "a"),
+    moveOf("b", "t.y", "t.x"),
+  ]);
+  const swapped = [...crashPoints(bases, swap)].at(-1);
+  const courses = ["a", "b"].map((state) => ({
+    state,
+    current: swapped[state],
+    versions: [bases[state], swapped[state]],
+  }));
+  const recovery = planOf(swapped, steer(courses, swap.trails, "roll-back").changes);
+  expect(recovery.documents.size).toBe(2);
+  for (const { a, b } of crashPoints(swapped, recovery))
+    expect(new Set((print(a) + print(b)).match(/first|second/g)).size).toBe(2);
+});

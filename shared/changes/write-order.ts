@@ -27,14 +27,12 @@ export interface WriteOrder {
 
 const spotOf = ({ state, resource, instance }: Located): Spot => ({ state, target: objectTarget(resource, instance) });
 
-/** An edit that puts another real object at an address is both a loss and a gain. */
+/** An edit that puts another real object at an address is both a loss and a gain. Without an identity, it may do so. */
 function crosses({ kind, before, after }: Effect): boolean {
   if (kind === "moved") return before.state !== after.state;
   if (kind !== "changed") return true;
-  return (
-    before.instance.source !== after.instance.source &&
-    (areTwoObjects(before, after) || identityOf(before) !== identityOf(after))
-  );
+  if (before.instance.source === after.instance.source || before.resource.mode === "data") return false;
+  return !identityOf(before) || identityOf(before) !== identityOf(after) || areTwoObjects(before, after);
 }
 
 /** The final document, plus the leaving objects: at their own address if it is free, else at a spare one. */

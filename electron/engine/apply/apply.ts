@@ -7,13 +7,21 @@ import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import type { Vault } from "../data/vault.ts";
 import { recordApply } from "../history/applies.ts";
 import { type Backup, backUp } from "../history/keep.ts";
+import { fileStamp } from "../stores/read-file.ts";
 import type { Transaction, Written } from "../stores/store.ts";
-import { type Intent, interruptedJournals, startJournal } from "./journal.ts";
+import {
+  discardJournal,
+  type Intent,
+  interruptedJournals,
+  nameOfChanges,
+  type Origin,
+  startJournal,
+} from "./journal.ts";
 import { type OpenState, type Proposal, stateIn } from "./proposal.ts";
 
 export interface ApplyHooks {
   progressed?(progress: Progress): void;
-  /** From here on, the journal holds the intent. */
+  /** For staged changes: from here on, the journal holds them. */
   journalled?(): Promise<void>;
 }
 
@@ -21,6 +29,8 @@ interface Held extends OpenState {
   transaction: Transaction;
   backup?: Backup;
   stored?: Written;
+  /** A file's stamp as we last wrote or checked it. */
+  stamp?: string;
 }
 
 export async function expectNoInterruption(vault: Vault, ids: readonly StateId[]): Promise<void> {
@@ -40,25 +50,49 @@ function naming<T>({ label, store }: OpenState, attempt: Promise<T>): Promise<T>
   });
 }
 
+/** The system's own errors, such as a full disk, say neither what was under way nor what became of the states. */
+function beforeWriting<T>(task: string, attempt: Promise<T>): Promise<T> {
+  return attempt.catch((error) => {
+    if (error instanceof FailureError) throw error;
+    fail("system", `Could not ${task}: ${toFailure(error).message}. No state has been changed.`);
+  });
+}
+
+async function stampFile(state: Held): Promise<void> {
+  if (!state.store.remote) state.stamp = await fileStamp(state.store.location);
+}
+
+/** A lock does not stop git or an editor from taking away the copy on which a later removal relies. */
+async function expectCopiesKept(states: Iterable<Held>): Promise<void> {
+  for (const { label, store, stamp } of states)
+    if (stamp !== undefined && stamp !== (await fileStamp(store.location)))
+      fail("changed", `${label} was changed despite its lock.`);
+}
+
 async function writeJournalled(
   vault: Vault,
-  intent: Intent,
+  intent: Intent & Origin,
   plan: Plan,
   held: Map<StateId, Held>,
   hooks: ApplyHooks,
   step: (message: string) => void,
 ): Promise<void> {
-  const backups = new Map([...held].map(([id, { reading }]) => [id, reading.bytes]));
-  const journal = await startJournal(vault, intent, plan.writes, backups);
+  const journal = await beforeWriting(
+    `write a journal in ${vault.home}`,
+    startJournal(vault, intent, plan.writes, held),
+  );
   const written: string[] = [];
   try {
     await hooks.journalled?.();
     for (const { state, document } of plan.writes) {
       const target = held.get(state) as Held;
       step(`Writing ${target.label}`);
+      await expectCopiesKept([...held.values()].filter((other) => other !== target));
       target.stored = await naming(target, target.transaction.write(document));
       written.push(target.label);
+      await stampFile(target);
     }
+    await expectCopiesKept(held.values());
     await journal.discard();
   } catch (error) {
     const failure = toFailure(error);
@@ -73,8 +107,8 @@ async function writeJournalled(
   }
 }
 
-const backupLine = ({ label, backup, reading }: Held): string[] =>
-  reading.exists
+const backupLine = ({ label, backup, reading, stored }: Held): string[] =>
+  reading.exists && stored
     ? [
         `What ${label} held before is ${backup?.file ? `beside it as ${basename(backup.file)}, and ` : ""}in its history.`,
       ]
@@ -92,10 +126,13 @@ export async function applyPlan(
   if (fault) fail("refused", `${stateIn(proposal, fault.state).label}: ${fault.message}`);
   if (trouble) fail("refused", trouble.message);
 
-  const ids = [...plan.documents.keys()];
+  const { settles } = proposal;
+  // A recovery removes an object because a state that it does not write holds the copy, so that is checked as well.
+  const reliedOn = settles && plan.writes.length > 0 ? proposal.states.filter(({ reading }) => reading.exists) : [];
+  const ids = [...new Set([...plan.documents.keys(), ...reliedOn.map(({ store }) => store.id)])];
   // Without the key there can be no backup, which is better learnt before anything is locked.
   await vault.nameOf([]);
-  if (!proposal.recovers) await expectNoInterruption(vault, ids);
+  if (!settles) await expectNoInterruption(vault, ids);
 
   let done = 0;
   const step = (message: string): void => hooks.progressed?.({ message, done: done++, total: plan.writes.length + 3 });
@@ -105,18 +142,27 @@ export async function applyPlan(
     step("Locking, and checking for changes");
     for (const id of ids) {
       const state = stateIn(proposal, id);
-      held.set(id, { ...state, transaction: await naming(state, state.store.begin(state.reading)) });
+      const transaction = await naming(state, beforeWriting(`lock ${state.label}`, state.store.begin(state.reading)));
+      const locked: Held = { ...state, transaction };
+      held.set(id, locked);
+      await stampFile(locked);
     }
     // A lock met after the first write would leave the Apply half done.
     for (const [id, state] of held)
       if (id !== plan.writes[0]?.state) await naming(state, Promise.resolve(state.transaction.expectUnlocked?.()));
     step("Backing up");
     for (const [id, state] of held) {
-      state.backup = await backUp(vault, id, state.reading, state.transaction, proposal.title);
+      state.backup = await beforeWriting(
+        `back up ${state.label}`,
+        backUp(vault, id, state.reading, state.transaction, proposal.title),
+      );
       intent.states.push({ id, label: state.label, project: state.project, before: state.backup.snapshot });
     }
     if (proposal.removes) for (const state of held.values()) await naming(state, state.transaction.remove());
-    else if (ids.length > 0) await writeJournalled(vault, intent, plan, held, hooks, step);
+    else if (ids.length > 0) {
+      const staged = hooks.journalled && (await nameOfChanges(vault, proposal.changes));
+      await writeJournalled(vault, { ...intent, settles, staged }, plan, held, hooks, step);
+    }
   } finally {
     await Promise.allSettled([...held.values()].map(({ transaction }) => transaction.end()));
   }
@@ -125,6 +171,7 @@ export async function applyPlan(
   step("Written. Recording history");
   const lines = proposal.removes ? [] : [...held.values()].flatMap(backupLine);
   const report = (error: unknown): number => lines.push(`Afterwards: ${toFailure(error).message}`);
+  for (const id of settles ?? []) await discardJournal(vault, id).catch(report);
   const stored = new Map([...held].flatMap(([id, { stored }]) => (stored ? [[id, stored] as const] : [])));
   if (stored.size > 0) await recordApply(vault, intent, stored).catch(report);
   await proposal.afterwards?.().then((more) => lines.push(...more), report);

@@ -2,14 +2,15 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { StateId } from "../../../shared/changes/change.ts";
+import type { Change, StateId } from "../../../shared/changes/change.ts";
 import type { Spot, Write } from "../../../shared/changes/write-order.ts";
 import { bytesOf } from "../../../shared/json/slice.ts";
 import { writeState } from "../../../shared/state/write.ts";
 import { expectVersion } from "../data/home.ts";
 import type { Vault } from "../data/vault.ts";
 import { listFolder, syncFolder, unlessMissing, writeAll } from "../files.ts";
-import { tryLock } from "../stores/file-lock.ts";
+import { isLocked, tryLock } from "../stores/file-lock.ts";
+import type { OpenState } from "./proposal.ts";
 
 export interface Participant {
   id: StateId;
@@ -29,10 +30,20 @@ export interface Intent {
 /** A range of the state's backup, or of the literal bytes that follow the journal's header. */
 type Piece = [from: "backup" | "literal", start: number, end: number];
 
-interface Header extends Intent {
+/** Where an Apply came from, so that it is not offered twice. */
+export interface Origin {
+  /** The journals that this one stands in for until it is settled. */
+  settles?: string[];
+  /** The keyed hash of the staged changes. */
+  staged?: string;
+}
+
+interface Header extends Intent, Origin {
   version: 1;
   time: number;
   writes: { state: StateId; pieces: Piece[] }[];
+  /** For a state whose backup is of a torn file, the version that it counts as. */
+  intact?: { state: StateId; piece: Piece }[];
 }
 
 export interface Journal extends Header {
@@ -40,31 +51,34 @@ export interface Journal extends Header {
   literals: Uint8Array;
 }
 
+type Bases = ReadonlyMap<StateId, Pick<OpenState, "reading" | "intact">>;
+
 const folderOf = ({ home }: Vault): string => join(home, "journals");
 
-function encodeJournal(
-  intent: Intent,
-  writes: readonly Write[],
-  backups: ReadonlyMap<StateId, Uint8Array>,
-): Uint8Array[] {
+export const nameOfChanges = (vault: Vault, changes: readonly Change[]): Promise<string> =>
+  vault.nameOf([Buffer.from(JSON.stringify(changes))]);
+
+function encodeJournal(intent: Intent & Origin, writes: readonly Write[], bases: Bases): Uint8Array[] {
   const literals: Uint8Array[] = [];
   let literalEnd = 0;
+  const literal = (bytes: Uint8Array): Piece => {
+    literals.push(bytes);
+    literalEnd += bytes.length;
+    return ["literal", literalEnd - bytes.length, literalEnd];
+  };
   const piecesOf = ({ state, document }: Write): Piece[] =>
     writeState(document).map((slice) => {
-      const backup = backups.get(state);
+      const backup = bases.get(state)?.reading.bytes;
       const { buffer, byteOffset, length } = slice.source.bytes;
-      if (backup?.buffer === buffer && backup.byteOffset === byteOffset && backup.length === length)
-        return ["backup", slice.start, slice.end];
-      const start = literalEnd;
-      literals.push(bytesOf(slice));
-      literalEnd += slice.end - slice.start;
-      return ["literal", start, literalEnd];
+      const isOfBackup = backup?.buffer === buffer && backup.byteOffset === byteOffset && backup.length === length;
+      return isOfBackup ? ["backup", slice.start, slice.end] : literal(bytesOf(slice));
     });
   const header: Header = {
     version: 1,
     time: Date.now(),
     ...intent,
     writes: writes.map((write) => ({ state: write.state, pieces: piecesOf(write) })),
+    intact: [...bases].flatMap(([state, { intact }]) => (intact ? [{ state, piece: literal(intact) }] : [])),
   };
   return [Buffer.from(`${JSON.stringify(header)}\n`), Buffer.concat(literals)];
 }
@@ -78,11 +92,11 @@ export interface OpenJournal {
 
 export async function startJournal(
   vault: Vault,
-  intent: Intent,
+  intent: Intent & Origin,
   writes: readonly Write[],
-  backups: ReadonlyMap<StateId, Uint8Array>,
+  bases: Bases,
 ): Promise<OpenJournal> {
-  const sealed = await vault.seal(encodeJournal(intent, writes, backups));
+  const sealed = await vault.seal(encodeJournal(intent, writes, bases));
   const folder = folderOf(vault);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const id = randomUUID();
@@ -96,7 +110,7 @@ export async function startJournal(
     await syncFolder(folder);
   } catch (error) {
     await handle.close();
-    await rm(temporary, { force: true });
+    for (const path of [temporary, join(folder, id)]) await rm(path, { force: true });
     throw error;
   }
   return { discard: () => discardJournal(vault, id), close: () => handle.close() };
@@ -109,9 +123,9 @@ export async function discardJournal(vault: Vault, id: string): Promise<void> {
 
 async function readIfAbandoned(vault: Vault, id: string): Promise<Journal | undefined> {
   const path = join(folderOf(vault), id);
-  const handle = await unlessMissing(open(path, "r+"));
+  const handle = await unlessMissing(open(path, "r"));
   try {
-    if (!handle || !(await tryLock(handle)) || (await handle.stat()).nlink === 0) return undefined;
+    if (!handle || (await isLocked(handle)) || (await handle.stat()).nlink === 0) return undefined;
     const bytes = await vault.unseal(await handle.readFile(), path);
     const headerEnd = bytes.indexOf("\n");
     const header: Header = JSON.parse(bytes.toString("utf8", 0, headerEnd));
@@ -122,11 +136,13 @@ async function readIfAbandoned(vault: Vault, id: string): Promise<Journal | unde
   }
 }
 
-/** Newest first. */
+/** Newest first, and without those whose recovery was itself interrupted: that one is settled first. */
 export async function interruptedJournals(vault: Vault): Promise<Journal[]> {
   const ids = (await listFolder(folderOf(vault))).filter((name) => !name.startsWith("."));
-  const journals = await Promise.all(ids.map((id) => readIfAbandoned(vault, id)));
-  return journals.filter((journal) => journal !== undefined).sort((a, b) => b.time - a.time);
+  const found = await Promise.all(ids.map((id) => readIfAbandoned(vault, id)));
+  const journals = found.filter((journal) => journal !== undefined);
+  const superseded = journals.flatMap(({ settles = [] }) => settles);
+  return journals.filter(({ id }) => !superseded.includes(id)).sort((a, b) => b.time - a.time);
 }
 
 /** The bytes of each write that the journal planned for a state, in order. */
@@ -136,3 +152,8 @@ export const plannedBytes = ({ writes, literals }: Journal, state: StateId, back
     .map(({ pieces }) =>
       Buffer.concat(pieces.map(([from, start, end]) => (from === "backup" ? backup : literals).subarray(start, end))),
     );
+
+export function intactBytes({ intact = [], literals }: Journal, state: StateId): Uint8Array | undefined {
+  const [, start, end] = intact.find((entry) => entry.state === state)?.piece ?? [];
+  return start === undefined ? undefined : literals.subarray(start, end);
+}

@@ -17,6 +17,8 @@ export interface OpenState {
   reading: Reading;
   /** Absent for a file that belongs to no root. */
   site?: Site;
+  /** For a torn file, the whole version that it counts as. */
+  intact?: Uint8Array;
 }
 
 /** Changes that are put to the user for review, with all that it takes to write them. */
@@ -36,8 +38,8 @@ export interface Proposal extends Omit<PlanOptions, "newLineage"> {
   removes?: boolean;
   /** Faults that it leaves were there before, and must not block mending the others. */
   repairsOnly?: boolean;
-  /** Resolves an interrupted Apply, which therefore does not block it. */
-  recovers?: boolean;
+  /** The journals of the interrupted Applies that it settles, newest first. They do not block it. */
+  settles?: string[];
   /** Runs once all is written, and returns lines for the user. */
   afterwards?(): Promise<string[]>;
 }

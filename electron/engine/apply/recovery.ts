@@ -1,80 +1,112 @@
 // Finishes or rolls back an interrupted Apply as a new changeset, so that later writes by others survive.
-
 import type { Change } from "../../../shared/changes/change.ts";
-import { type Course, steer } from "../../../shared/changes/steer.ts";
-import { recover } from "../../../shared/doctor/damage/recover.ts";
-import { attempt } from "../../../shared/doctor/damage/salvage.ts";
+import { steer } from "../../../shared/changes/steer.ts";
+import { fail } from "../../../shared/failure.ts";
 import { sameContent } from "../../../shared/reconcile/diff.ts";
-import type { StateDocument } from "../../../shared/state/document.ts";
-import { readState } from "../../../shared/state/read.ts";
+import { areUnrelated } from "../../../shared/reconcile/verdict.ts";
+import { CURRENT_FORMAT, isEmpty, type StateDocument } from "../../../shared/state/document.ts";
 import type { Vault } from "../data/vault.ts";
-import { readAnyway } from "../doctor/read-anyway.ts";
-import { readSnapshot } from "../history/snapshots.ts";
-import { readBytes } from "../stores/read-file.ts";
-import type { Reading, Store } from "../stores/store.ts";
-import { discardJournal, type Journal, type Participant, plannedBytes } from "./journal.ts";
-import type { OpenState, Proposal } from "./proposal.ts";
+import { isSameState } from "../stores/cli-backend.ts";
+import { type Aftermath, aftermathOf, type StoreOf } from "./aftermath.ts";
+import type { Journal } from "./journal.ts";
+import type { Proposal } from "./proposal.ts";
 
-/** The Apply may have been the repair of a damaged file. */
-const readLeniently = (bytes: Uint8Array): StateDocument =>
-  attempt(() => readState(bytes)) ?? recover(bytes)?.document ?? readState(bytes);
+type Direction = "finish" | "roll-back";
 
-/** Whether every byte comes from one version or the next, or is a block that never reached the disk. */
-const isMixOf = (torn: Uint8Array, previous: Uint8Array, next: Uint8Array): boolean =>
-  torn.every((byte, at) => byte === previous[at] || byte === next[at] || byte === 0);
+interface Remedy {
+  changes: Change[];
+  notices: string[];
+}
 
-/** A file cut off in mid-write counts as the version before that write, which by the write order holds all it must. */
-async function readIfTorn(store: Store, versions: readonly Uint8Array[]): Promise<Reading | undefined> {
-  if (store.remote) return undefined;
-  const bytes = await readBytes(store.location);
-  if (bytes.length === 0 || versions.some((version) => Buffer.compare(version, bytes) === 0)) return undefined;
-  const previous = versions.find((version, at) => isMixOf(bytes, version, versions[at + 1] ?? version));
-  return previous && { bytes, document: readLeniently(previous), exists: true };
+/** An upgrade, a force push or a repair changes more than objects, so a lone state is swapped whole where it can be. */
+function wholeRemedy({ state, label, versions, current, open }: Aftermath, direction: Direction): Remedy | undefined {
+  const [first, last] = [versions[0], versions.at(-1)] as [StateDocument, StateDocument];
+  const replacing = (document: StateDocument): Change[] => [{ kind: "replace", state, document }];
+  const isUnwritten = open !== undefined && isSameState(first, current);
+  if (direction === "finish" && isUnwritten) return { changes: replacing(last), notices: [] };
+  if (first.format === CURRENT_FORMAT) {
+    const hasNewLineage = direction === "roll-back" && areUnrelated(first, current) && sameContent(last, current);
+    return hasNewLineage ? { changes: replacing(first), notices: [] } : undefined;
+  }
+
+  // An old format cannot be written, and so cannot be gone back to.
+  const changes = open?.intact ? replacing(last) : [];
+  if (changes.length === 0 && current.format < CURRENT_FORMAT)
+    return { changes, notices: direction === "finish" ? [`${label} has changed since. Upgrade it again.`] : [] };
+  const staysUpgraded = `${label} stays upgraded. Its history has the state in the old format.`;
+  return { changes, notices: direction === "finish" ? [] : [staysUpgraded] };
+}
+
+function objectRemedy(aftermaths: readonly Aftermath[], { trails }: Journal, direction: Direction): Remedy {
+  const { changes, leftAlone, putBack } = steer(aftermaths, trails, direction);
+  const labelOf = (id: string): string | undefined => aftermaths.find(({ state }) => state === id)?.label;
+  const damaged = aftermaths.filter(
+    ({ state, current }) => current.damage && (direction === "finish" || changes.some((made) => made.state === state)),
+  );
+  return {
+    changes: [...damaged.map(({ state }): Change => ({ kind: "mend", state })), ...changes],
+    notices: [
+      ...damaged.map(({ label }) => `${label} is damaged. It is rewritten as what can be recovered from it.`),
+      ...leftAlone.map(
+        ({ state, address }) =>
+          `${address} in ${labelOf(state)} is left as it is, because it or its other copy has changed since.`,
+      ),
+      ...putBack.map(
+        ({ state, address }) =>
+          `${address} has since gone from these states, and is put back in ${labelOf(state)}. If it was destroyed, forget it afterwards.`,
+      ),
+    ],
+  };
+}
+
+/** A state that is gone cannot be written, but must not block the others for ever. */
+function remedyFor(aftermaths: readonly Aftermath[], journal: Journal, direction: Direction): Remedy {
+  const [only, another] = aftermaths;
+  const remedy = (way: Direction): Remedy =>
+    (only && !another && wholeRemedy(only, way)) || objectRemedy(aftermaths, journal, way);
+  const lacking = ({ changes }: Remedy): Aftermath | undefined =>
+    aftermaths.find(({ state, open }) => !open && changes.some((change) => change.state === state));
+
+  const chosen = remedy(direction);
+  const gone = lacking(chosen);
+  if (!gone) return chosen;
+  const [other, advice] =
+    direction === "finish" ? (["roll-back", "Roll back"] as const) : (["finish", "Finish"] as const);
+  if (!lacking(remedy(other))) fail("not-found", `${gone.label} can no longer be found. ${advice} instead.`);
+  return { changes: [], notices: ["The Apply can be neither finished nor rolled back, and is given up as it stands."] };
+}
+
+function conditionOf({ label, versions, current, open }: Aftermath): string[] {
+  if (!open) return [`${label} can no longer be found. Its history has what it held.`];
+  if (open.intact) return [`${label} was cut off in mid-write. It is rebuilt from its backup.`];
+  const isEmptied = isEmpty(current) && !versions.some(isEmpty);
+  return isEmptied ? [`${label} has been deleted or emptied since. Its history has what it held.`] : [];
 }
 
 export async function proposeRecovery(
   vault: Vault,
   journal: Journal,
-  direction: "finish" | "roll-back",
-  storeOf: (participant: Participant) => Promise<Store>,
+  direction: Direction,
+  storeOf: StoreOf,
 ): Promise<Proposal & { isUntouched: boolean }> {
-  const states: OpenState[] = [];
-  const courses: Course[] = [];
-  const torn: OpenState[] = [];
-  for (const participant of journal.states) {
-    const store = await storeOf(participant);
-    const backup = await readSnapshot(vault, participant.before);
-    const versions = [backup, ...plannedBytes(journal, participant.id, backup)];
-    const mended = await readIfTorn(store, versions);
-    const state = { ...participant, store, reading: mended ?? (await readAnyway(vault, store)) };
-    states.push(state);
-    if (mended) torn.push(state);
-    courses.push({ state: store.id, versions: versions.map(readLeniently), current: state.reading.document });
-  }
-
-  const { changes, leftAlone } = steer(courses, journal.trails, direction);
-  const labelOf = (id: string): string | undefined =>
-    journal.states.find((participant) => participant.id === id)?.label;
+  const aftermaths: Aftermath[] = [];
+  for (const participant of journal.states) aftermaths.push(await aftermathOf(vault, journal, participant, storeOf));
+  const { changes, notices } = remedyFor(aftermaths, journal, direction);
+  const states = aftermaths.flatMap(({ open }) => open ?? []);
+  const action = direction === "finish" ? "Finish" : "Roll back";
   return {
-    title: `${direction === "finish" ? "Finish" : "Roll back"}: ${journal.title}`,
-    action: direction === "finish" ? "Finish" : "Roll back",
+    title: `${action}: ${journal.title}`,
+    action,
     states,
-    changes: [
-      ...states.flatMap(({ store, reading }): Change[] =>
-        reading.document.damage && direction === "finish" ? [{ kind: "mend", state: store.id }] : [],
-      ),
-      ...changes,
-    ],
-    isUntouched: courses.every(({ versions, current }) => versions.some((version) => sameContent(version, current))),
-    alsoWrite: torn.map(({ store }) => store.id),
-    recovers: true,
-    notices: [
-      ...torn.map(({ label }) => `${label} was cut off in mid-write. It is rebuilt from its backup.`),
-      ...leftAlone.map(
-        ({ state, address }) =>
-          `${address} in ${labelOf(state)} is left as it is, because it or its other copy has changed since.`,
-      ),
-    ],
-    afterwards: () => discardJournal(vault, journal.id).then(() => []),
+    changes,
+    isUntouched: aftermaths.every(
+      ({ open, versions, current }) => open && versions.some((version) => sameContent(version, current)),
+    ),
+    alsoWrite: states.filter(({ intact }) => intact).map(({ store }) => store.id),
+    // No repair can be staged until this is settled, so a fault that is there already must not block it.
+    repairsOnly: true,
+    // Undoing a recovery leads back to the interruption that it was for.
+    settles: [journal.id, ...(direction === "finish" ? (journal.settles ?? []) : [])],
+    notices: [...aftermaths.flatMap(conditionOf), ...notices],
   };
 }

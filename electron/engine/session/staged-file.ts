@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Step, statesOf } from "../../../shared/changes/change.ts";
 import { toFailure } from "../../../shared/failure.ts";
-import type { Participant } from "../apply/journal.ts";
+import { interruptedJournals, nameOfChanges, type Participant } from "../apply/journal.ts";
 import { readSealedJson, type Vault, writeSealedJson } from "../data/vault.ts";
 import { unlessMissing } from "../files.ts";
 import type { Session } from "./session.ts";
@@ -16,8 +16,19 @@ export interface StagedFile {
 
 const pathIn = ({ home }: Vault): string => join(home, "staged", "changeset");
 
-export const readStaged = (vault: Vault): Promise<StagedFile | undefined> =>
-  unlessMissing(readSealedJson<StagedFile>(vault, pathIn(vault), 1));
+/** A crash can leave changes both staged and journalled. They are then the journal's: a second swap would undo the first. */
+export async function readStaged(vault: Vault): Promise<StagedFile | undefined> {
+  const file = await unlessMissing(readSealedJson<StagedFile>(vault, pathIn(vault), 1));
+  if (!file) return undefined;
+  const name = await nameOfChanges(
+    vault,
+    file.steps.flatMap(({ changes }) => changes),
+  );
+  const journals = await interruptedJournals(vault).catch(() => []);
+  if (!journals.some(({ staged }) => staged === name)) return file;
+  await rm(pathIn(vault), { force: true });
+  return undefined;
+}
 
 let lastSave: Promise<void> = Promise.resolve();
 

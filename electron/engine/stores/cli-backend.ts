@@ -10,6 +10,7 @@ import { statePush } from "../terraform/state-push.ts";
 import type { Backend } from "./backend.ts";
 import { backendLock, withRealHolder } from "./cli-lock.ts";
 import { readBackend } from "./cli-read.ts";
+import { withDeadline } from "./deadline.ts";
 import { faultForTerraform, type Reading, type Store, type Transaction } from "./store.ts";
 
 export const isSameState = (a: StateDocument, b: StateDocument): boolean =>
@@ -18,13 +19,16 @@ export const isSameState = (a: StateDocument, b: StateDocument): boolean =>
 async function begin(backend: Backend, base: Reading): Promise<Transaction> {
   const { root, workspace, location } = backend;
   let current = base.document;
+  const patiently = <T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> =>
+    withDeadline(location, base.bytes.length, work);
+  const readAgain = (): Promise<Reading> => patiently((signal) => readBackend(backend, signal));
   const expectUnchanged = async (): Promise<void> => {
-    const now = await readBackend(backend);
+    const now = await readAgain();
     if (!isSameState(now.document, current)) fail("changed", `${location} has changed since it was reviewed.`);
     if (now.unwritable) fail("refused", now.unwritable);
   };
   const expectUnlocked = async (): Promise<void> => {
-    const lock = await probeLock(await backend.cli(), root, workspace);
+    const lock = await patiently(async () => probeLock(await backend.cli(), root, workspace));
     if (lock)
       await withRealHolder(backend, new FailureError({ code: "locked", message: "The state is locked.", lock }));
   };
@@ -39,13 +43,10 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
     async write(document) {
       const bytes = concat(writeState({ ...document, serial: current.serial + 1 }));
       await expectUnchanged();
+      const cli = await backend.cli();
       // Only a force push changes the lineage, and the CLI takes that no other way.
-      const pushFailure = await statePush(
-        await backend.cli(),
-        root,
-        workspace,
-        bytes,
-        areUnrelated(current, document),
+      const pushFailure = await withDeadline(location, bytes.length, () =>
+        statePush(cli, root, workspace, bytes, areUnrelated(current, document)),
       ).catch(toFailure);
       if (pushFailure?.code === "locked" || pushFailure?.code === "changed")
         return withRealHolder(backend, new FailureError(pushFailure));
@@ -55,10 +56,14 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
         document: now,
         bytes: stored,
         versionId,
-      } = await readBackend(backend).catch((error) =>
+      } = await readAgain().catch((error) =>
         fail("interrupted", `It is unknown whether ${location} took the push. ${toFailure(error).message}`),
       );
-      if (pushFailure && isSameState(now, current)) throw new FailureError(pushFailure);
+      if (pushFailure && isSameState(now, current)) {
+        if (pushFailure.code !== "unreachable") throw new FailureError(pushFailure);
+        // A gateway that gave up, or a timeout, is no refusal: the server behind it may still be at work.
+        fail("interrupted", `${location} has not stored the push, but may yet. ${pushFailure.message}`);
+      }
       if (!sameContent(now, document))
         fail("interrupted", `${location} does not hold what was pushed. Someone may have written at the same moment.`);
       current = now;

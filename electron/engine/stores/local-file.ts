@@ -31,12 +31,21 @@ async function holds(handle: FileHandle, chunks: readonly Uint8Array[]): Promise
   return true;
 }
 
-/** Truncating comes last: Terraform refuses torn JSON, but takes an empty file for no state at all. */
+/**
+ * Half of one version and half of another can be valid JSON that lacks an object, and an empty file is no state at all.
+ * So the file is never emptied, and its first byte is a NUL, which Terraform refuses, until all the rest is flushed.
+ */
 async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[], present?: Uint8Array): Promise<void> {
-  let position = 0;
+  const [first, ...others] = chunks.filter(({ length }) => length > 0);
+  if (!first) return handle.truncate(0).then(() => handle.sync());
+  const [spoiler, body] = [Uint8Array.of(0), [first.subarray(1), ...others]];
+  await writeAll(handle, [spoiler]);
+  await handle.datasync();
+
+  let position = 1;
   let unwritten: Uint8Array[] = [];
-  let unwrittenAt = 0;
-  for (const chunk of chunks) {
+  let unwrittenAt = 1;
+  for (const chunk of body) {
     // A slice of the present bytes that stays where it is need not be written again.
     const staysPut = chunk.buffer === present?.buffer && chunk.byteOffset - present.byteOffset === position;
     position += chunk.length;
@@ -46,8 +55,10 @@ async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[], pres
     } else unwritten.push(chunk);
   }
   await handle.truncate(await writeAll(handle, unwritten, unwrittenAt));
-  const [, isIntact] = await Promise.all([handle.sync(), holds(handle, chunks)]);
+  const [, isIntact] = await Promise.all([handle.sync(), holds(handle, [spoiler, ...body])]);
   if (!isIntact) throw new Error("it does not read back as it was written");
+  await writeAll(handle, [first.subarray(0, 1)]);
+  await handle.datasync();
 }
 
 export async function writeBackup(stem: string, bytes: Uint8Array): Promise<string> {
@@ -110,12 +121,13 @@ async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalO
       await expectUnchanged();
       try {
         await overwrite(handle, chunks, current[0] === base ? base : undefined);
+        if (base.length === 0) await syncFolder(dirname(path));
       } catch (error) {
         const cause = `${path} could not be written: ${toFailure(error).message}.`;
         await overwrite(handle, current).catch(() => fail("interrupted", cause));
         fail("system", `${cause} It has been put back as it was.`);
       }
-      if (base.length === 0) await syncFolder(dirname(path));
+      if (!(await stillNames(path, handle))) fail("changed", `${path} was replaced while it was being written.`);
       current = chunks;
       return { chunks };
     },
