@@ -17,8 +17,8 @@ export interface FatalStep {
 export interface EngineProcess {
   api: Api;
   pid: number;
-  /** All that it has printed. */
-  output(): string;
+  /** All that it has printed, and sent to the window. */
+  told(): string;
   apply(subject?: Subject): Promise<Applied>;
   killAtStep(fatal: FatalStep): void;
   /** With `group`, the commands that it has started die too, as in a power cut. */
@@ -50,6 +50,9 @@ export function startEngineProcess(home: string, { wrapper = [], env }: Confinem
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream?.on("data", (text) => (output += text));
 
+  const sent: unknown[] = [];
+  child.on("message", (message) => sent.push(message));
+
   const engine = createBirpc<EngineEnd, WindowEnd>(
     { overviewChanged() {}, progressed() {} },
     { post: (data) => child.send(data, () => {}), on: (receive) => child.on("message", receive), timeout: -1 },
@@ -67,7 +70,7 @@ export function startEngineProcess(home: string, { wrapper = [], env }: Confinem
   return {
     api,
     pid,
-    output: () => output,
+    told: () => output + JSON.stringify(sent),
     apply: async (subject = { kind: "staged" }) =>
       api.apply({ review: (await api.review(subject)).id, unproven: true }),
     killAtStep: (killAt) => void child.send({ killAt }),

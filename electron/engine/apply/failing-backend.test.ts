@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { afterColleague, settle, stageMoves } from "../../../e2e/support/interruptions.ts";
 import { remoteRoots } from "../../../e2e/support/remote-roots.ts";
@@ -78,15 +78,16 @@ test("when the backend fails just after a push, the source is kept until the cop
 });
 
 test.each([
+  ["GET", OUT, "unreachable"],
   ["LOCK", OUT, "unreachable"],
   ["POST", IN, "interrupted"],
 ])("a backend that never answers %s is given up on", async (method, move, code) => {
-  const { backend, apply, ids, on } = await reviewed(move);
+  const { apply, ids, on } = await reviewed(move);
   const timers = vi.spyOn(globalThis, "setTimeout");
+  onTestFinished(() => timers.mockRestore());
   on(method, "before", () => {
-    backend.interfere = undefined;
+    // The minutes are not waited for.
     const [expire] = timers.mock.calls.findLast(([, delay]) => delay >= LEAST_PATIENCE_MS);
-    timers.mockRestore();
     expire();
     return new Promise(() => {});
   });

@@ -81,12 +81,27 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
   };
 }
 
+/** By state, since stores are made anew at every scan. */
+const lastSizes = new Map<string, number>();
+
+/** A first read has no size to set a deadline by. It is never part of an Apply, and can be cancelled. */
+async function read(backend: Backend, cancel: AbortSignal | undefined): Promise<Reading> {
+  const size = lastSizes.get(backend.id);
+  const reading = await (size === undefined
+    ? readBackend(backend, cancel)
+    : withDeadline(backend.location, size, (giveUp) =>
+        readBackend(backend, AbortSignal.any([giveUp, cancel ?? []].flat())),
+      ));
+  lastSizes.set(backend.id, reading.bytes.length);
+  return reading;
+}
+
 export const cliBackendStore = (backend: Backend): Store => ({
   id: backend.id,
   location: backend.location,
   remote: true,
   lock: backendLock(backend),
-  read: (signal) => readBackend(backend, signal),
+  read: (signal) => read(backend, signal),
   begin: (base) => begin(backend, base),
   faultIn: async (document) =>
     ((await backend.cli()).kind === "terraform" && faultForTerraform(document)) || backend.fault?.(),
