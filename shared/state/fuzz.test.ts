@@ -118,7 +118,7 @@ test("where a stretch is zeroed, salvage keeps every object before it, and inven
       const recovery = recover(encode(text).fill(0, start, start + length));
       const found = recovery && [
         ...objectsOf(recovery.document),
-        ...objectsOf({ resources: recovery.broken?.beyond ?? [] }),
+        ...(recovery.broken?.beyond ?? []).flatMap(({ resource, instance }) => resource?.instances ?? instance ?? []),
       ];
       const texts = (found ?? []).map(textOf);
       expect(whole.map(textOf)).toEqual(expect.arrayContaining(texts));
