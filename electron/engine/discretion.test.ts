@@ -135,10 +135,9 @@ test("the plain copies of a plan that is killed are gone after the next start", 
   expect(JSON.stringify([home, temporary].map(contentsOf))).not.toMatch(PLANTED);
 });
 
-test("a plan's error does not quote a copy of a marked value", async () => {
+test("a plan's error does not quote a secret, even one that only its name gives away", async () => {
   const code = 'resource "terraform_data" "a" {\n  input = { password = "${"plan"}ted-named" }\n}\n';
-  const output = 'output "marked" {\n  value = terraform_data.a.output.password\n  sensitive = true\n}\n';
-  const folder = scratch({ "main.tf": code + output + dataResources("b") });
+  const folder = scratch({ "main.tf": code + dataResources("b") });
   await initAndApply("terraform", folder);
   writeFiles(folder, { "more.tf": 'output "o" {\n  value = tonumber(terraform_data.a.output.password)\n}\n' });
   const { api, sent } = await startTrusted(folder, "terraform");

@@ -100,7 +100,7 @@ describe.runIf(process.platform === "linux")("on a small disk", () => {
 
 // Permissions mean nothing to root, and are of another kind on Windows.
 describe.runIf(process.platform !== "win32")("as an ordinary user", () => {
-  const ORDINARY = process.getuid?.() === 0 ? ["unshare", "--map-user=65534", "--map-group=65534"] : [];
+  const ORDINARY = process.getuid?.() === 0 ? ["unshare", "--map-user=54321", "--map-group=65534"] : [];
 
   test.each([
     ["folder", (folder) => folder, "Could not lock a.tfstate"],

@@ -3,6 +3,7 @@ import { FailureError, fail } from "../../../shared/failure.ts";
 import { pairPlans } from "../../../shared/plan/pairing.ts";
 import { addressOfObject, identityFinder } from "../../../shared/reconcile/tracks.ts";
 import { maskedFailure } from "../../../shared/secrets/log.ts";
+import { quotesSecretOf } from "../../../shared/secrets/quoted.ts";
 import { parseAddress } from "../../../shared/state/address.ts";
 import { describeTargets, formatTarget } from "../../../shared/state/target.ts";
 import { codeFingerprint } from "../proof/code-fingerprint.ts";
@@ -54,7 +55,8 @@ export const planHandlers = {
         (mirror) => mirror.plan(shownDocument(session, id)),
       );
       const { changes } = await planning.catch((error) => {
-        const failure = maskedFailure(error, copiesFor(session, id));
+        const tests = [copiesFor(session, id), quotesSecretOf([shownDocument(session, id)])];
+        const failure = maskedFailure(error, (text) => tests.some((isSecret) => isSecret(text)));
         throw new FailureError({ ...failure, state: id, message: `${label}: ${failure.message}` });
       });
       return [id, changes] as const;

@@ -4,6 +4,7 @@ import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
 import type { RunPlan } from "../../../shared/plan/read-plan.ts";
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { maskedFailure } from "../../../shared/secrets/log.ts";
+import { quotesSecretOf } from "../../../shared/secrets/quoted.ts";
 import type { Difference } from "../../../shared/view/differences.ts";
 import { expectNoInterruption } from "../apply/apply.ts";
 import { createWorkFolder } from "../data/work-folder.ts";
@@ -78,7 +79,7 @@ async function carryOut(session: Session, slot: Slot, run: Run): Promise<void> {
     if (remote) await performRemotely(run, site, remote, run.folder.path, hooks);
     else await performLocally(run, site, run.folder.path, hooks);
   } catch (error) {
-    const failure = maskedFailure(error, copiesInAny(run.documents));
+    const failure = maskedFailure(error, quotesSecretOf(run.documents));
     const isMerelyStopped =
       run.status === "stopping" &&
       !/errored\.tfstate|Failed to (save|persist)/.test([failure.message, ...run.lines].join());

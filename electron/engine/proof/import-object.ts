@@ -2,8 +2,8 @@ import type { ChangeOf } from "../../../shared/changes/change.ts";
 import { putChange } from "../../../shared/changes/put-change.ts";
 import { FailureError, fail } from "../../../shared/failure.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
-import { copiesIn } from "../../../shared/secrets/copies.ts";
 import { maskedFailure } from "../../../shared/secrets/log.ts";
+import { quotesSecretOf } from "../../../shared/secrets/quoted.ts";
 import { formatInstance, parseAddress } from "../../../shared/state/address.ts";
 import type { StateObject } from "../../../shared/state/content.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
@@ -25,7 +25,7 @@ export async function importObject(
   const result = await withMirror(site, options, (mirror) =>
     mirror.import(document, formatInstance(address), id),
   ).catch((error) => {
-    throw new FailureError(maskedFailure(error, copiesIn(document)));
+    throw new FailureError(maskedFailure(error, quotesSecretOf([document])));
   });
   const object = objectFinder(result)(address) ?? fail("cli-failed", `The import left nothing at ${text}.`);
   return { change: { ...putChange(store.id, { scope: "object", ...address }, object), importId: id }, object };

@@ -1,4 +1,5 @@
 // Plans every affected root against the state that it would be given.
+
 import type { Proof, StateProof } from "../../../shared/api/plans.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Located } from "../../../shared/changes/draft.ts";
@@ -9,6 +10,7 @@ import { outputItems, plannedItems } from "../../../shared/plan/items.ts";
 import type { PlannedChange, RunPlan } from "../../../shared/plan/read-plan.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import { maskedFailure } from "../../../shared/secrets/log.ts";
+import { quotesSecretOf } from "../../../shared/secrets/quoted.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { Difference } from "../../../shared/view/differences.ts";
 import type { OpenState } from "../apply/proposal.ts";
@@ -90,7 +92,7 @@ export async function prove(states: readonly OpenState[], plan: Plan, options: M
         : [];
       return { state, candidate, baseline };
     });
-    return [await planned.catch((error) => ({ state, failure: maskedFailure(error, isCopy) }))];
+    return [await planned.catch((error) => ({ state, failure: maskedFailure(error, quotesSecretOf(documents)) }))];
   };
   const results = (await Promise.all(states.map(planState))).flat();
   const revealed = results.flatMap(({ candidate }) => candidate?.revealed ?? []);

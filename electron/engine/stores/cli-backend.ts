@@ -28,7 +28,7 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
     if (now.unwritable) fail("refused", now.unwritable);
   };
   const expectUnlocked = async (): Promise<void> => {
-    const lock = await patiently(async () => probeLock(await backend.cli(), root, workspace));
+    const lock = await patiently(async (signal) => probeLock(await backend.cli(), root, workspace, signal));
     if (lock)
       await withRealHolder(backend, new FailureError({ code: "locked", message: "The state is locked.", lock }));
   };
@@ -45,8 +45,8 @@ async function begin(backend: Backend, base: Reading): Promise<Transaction> {
       await expectUnchanged();
       const cli = await backend.cli();
       // Only a force push changes the lineage, and the CLI takes that no other way.
-      const pushFailure = await withDeadline(location, bytes.length, () =>
-        statePush(cli, root, workspace, bytes, areUnrelated(current, document)),
+      const pushFailure = await withDeadline(location, bytes.length, (signal) =>
+        statePush(cli, root, workspace, bytes, areUnrelated(current, document), signal),
       ).catch(toFailure);
       if (pushFailure?.code === "locked" || pushFailure?.code === "changed")
         return withRealHolder(backend, new FailureError(pushFailure));

@@ -45,6 +45,8 @@ test.each([
     () => withPart('"mode"', `"module": "${"module.m.".repeat(5000)}module.m", "mode"`),
     "limit of 100 levels",
   ],
+  ["a cut string", () => `{"version":4,"resources":[{"name":"${'\\"k\\",'.repeat(200_000)}`, "cut off"],
+  ["NULs", () => `${"\0".repeat(1_000_000)}"x": 1}]}`, "not a state"],
   ["broken resources", () => `{"version":4,"resources":[x${'{"mode":1 '.repeat(100_000)}`, "line 1, column 27"],
 ])("a state with no end of %s is refused", async (_, text, message) => {
   expect(await opened(text(), complaint)).toContain(message);

@@ -16,12 +16,21 @@ export function parseLockInfo(text: string | undefined): LockHolder {
   }
 }
 
+/** In a container, a user may have no name. */
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return process.env.USER ?? "unknown";
+  }
+}
+
 export const ownLockInfo = (path: string): string =>
   JSON.stringify({
     ID: randomUUID(),
     Operation: "Statecraft",
     Info: "",
-    Who: `${userInfo().username}@${hostname()}`,
+    Who: `${userName()}@${hostname()}`,
     Version: "",
     Created: new Date().toISOString(),
     Path: path,

@@ -2,8 +2,13 @@ import { type LockHolder, toFailure } from "../../../shared/failure.ts";
 import { type Cli, run } from "./runner.ts";
 
 /** The CLI has no command that only takes the lock, but a dry run of removing nothing does just that. */
-export const probeLock = (cli: Cli, root: string, workspace: string): Promise<LockHolder | undefined> =>
-  run(cli, root, ["state", "rm", "-no-color", "-dry-run", "statecraft_lock.probe"], { workspace }).then(
+export const probeLock = (
+  cli: Cli,
+  root: string,
+  workspace: string,
+  signal?: AbortSignal,
+): Promise<LockHolder | undefined> =>
+  run(cli, root, ["state", "rm", "-no-color", "-dry-run", "statecraft_lock.probe"], { workspace, signal }).then(
     () => undefined,
     (error) => {
       const { code, lock, message } = toFailure(error);

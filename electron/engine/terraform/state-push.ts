@@ -7,6 +7,7 @@ export async function statePush(
   workspace: string,
   input: Uint8Array,
   force: boolean,
+  signal?: AbortSignal,
 ): Promise<undefined> {
-  await run(cli, root, ["state", "push", "-no-color", ...(force ? ["-force"] : []), "-"], { workspace, input });
+  await run(cli, root, ["state", "push", "-no-color", ...(force ? ["-force"] : []), "-"], { workspace, input, signal });
 }

@@ -47,5 +47,6 @@ export function documentEnd(text: string): number | undefined {
 
 export const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/;
 
+/** A string that is cut off counts as one too, or it would be scanned again from each escaped quote. */
 export const withoutTrailingCommas = (text: string): string =>
-  text.replace(new RegExp(`(${STRING.source})|,(?=\\s*[\\]}])`, "g"), "$1");
+  text.replace(new RegExp(`(${STRING.source}?)|,(?=\\s*[\\]}])`, "g"), "$1");
