@@ -38,6 +38,8 @@ export interface Failure {
   code: FailureCode;
   message: string;
   lock?: LockHolder;
+  /** Of an interrupted Apply: the write that failed has not been seen to be refused. */
+  mayYetLand?: boolean;
   /** The state whose root the remedy is for, where the request named several. */
   state?: string;
 }

@@ -1,4 +1,4 @@
 declare module "fs-native-extensions" {
-  /** An exclusive lock on the whole file, held until the descriptor closes. */
-  export function tryLock(fd: number): boolean;
+  /** A lock on the whole file, held until the descriptor closes. A shared one gives way only to an exclusive one. */
+  export function tryLock(fd: number, options?: { shared: boolean }): boolean;
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { FailureError } from "../../shared/failure.ts";
 
 /** Other requests get a turn this often, so that long work never holds up the window. */
 const TURN_MS = 8;
@@ -17,3 +18,12 @@ export async function* withPauses<T>(
     turnEnds = performance.now() + TURN_MS;
   }
 }
+
+/** Not all that is waited for can be interrupted, but the user need not wait with it. */
+export const untilAborted = <T>(work: Promise<T>, signal: AbortSignal): Promise<T> =>
+  new Promise((resolve, reject) => {
+    const cancel = (): void => reject(new FailureError({ code: "cancelled", message: "It was cancelled." }));
+    if (signal.aborted) cancel();
+    signal.addEventListener("abort", cancel);
+    work.then(resolve, reject);
+  });

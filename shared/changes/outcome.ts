@@ -34,13 +34,13 @@ export interface Outcome {
 const samePlace = (a: Located, b: Located): boolean =>
   a.state === b.state && a.resource.address === b.resource.address && a.instance.key === b.instance.key;
 
-/** Dependencies are rewritten only where they differ, which spares comparing what may be most of a state. */
 /** A comparison ignores this, but a repair may change nothing else. */
 function identityVersion({ instance: { source, start } }: Located): string {
   const at = findMember(source.bytes, start, "identity_schema_version");
   return at === -1 ? "0" : decode(source.bytes, at, skipValue(source.bytes, at));
 }
 
+/** Dependencies are rewritten only where they differ, which spares comparing what may be most of a state. */
 const isUnchanged = (before: Located, after: Located): boolean =>
   !("dependencies" in (after.instance.edits ?? {})) &&
   sameObject(before, after) &&
@@ -56,7 +56,7 @@ export function effectsOfReplacing(state: StateId, base: StateDocument, replacem
 
 /** A merge, restore or revert moves an object by removing and adding it. It is shown as the move that it is. */
 function joinIntoMoves(effects: Effect[]): Effect[] {
-  if (!effects.some(({ kind }) => kind === "added")) return effects;
+  if (!["added", "removed"].every((wanted) => effects.some(({ kind }) => kind === wanted))) return effects;
   const alike = new Map<string | undefined, Effect[]>();
   for (const effect of effects) {
     if (effect.kind === "added" || effect.kind === "removed")

@@ -77,7 +77,7 @@ export function orderWrites({ documents, effects: all }: Outcome): WriteOrder {
 
   // A removal and an addition of one real object are a move in all but name.
   const arrivals = new Map(
-    effects.flatMap((effect) =>
+    (effects.some(({ before }) => before) ? effects : []).flatMap((effect) =>
       effect.kind !== "moved" && effect.after ? [[identityOf(effect.after), effect.after]] : [],
     ),
   );

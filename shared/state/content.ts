@@ -115,6 +115,7 @@ export const identityOf = (object: StateObject): string | undefined => identitie
 /** Whether two versions at one address are known to be different real objects. */
 export function areTwoObjects(a: StateObject, b: StateObject): boolean {
   if (a.resource.mode === "data") return false;
+  if (a.instance.source === b.instance.source && a.instance.start === b.instance.start) return false;
   const [left, right] = [cluesOf(a.instance), cluesOf(b.instance)];
   const shared = left.findIndex((clue, rank) => clue && right[rank]);
   return shared !== -1 && left[shared] !== right[shared];

@@ -1,6 +1,16 @@
 // Turns a document back into bytes. Whatever was not edited is a slice of what was read.
 import { type Layout, sameLayout } from "../json/layout.ts";
-import { append, concat, gatherSmall, inLayout, laidOut, literal, type Slice, sliceOfBytes } from "../json/slice.ts";
+import {
+  append,
+  bytesOf,
+  concat,
+  gatherSmall,
+  inLayout,
+  laidOut,
+  literal,
+  type Slice,
+  sliceOfBytes,
+} from "../json/slice.ts";
 import { type Entry, editMembers, joinEntries } from "../json/splice.ts";
 import { toJson } from "../json/text.ts";
 import { memoByObject } from "../memo.ts";
@@ -94,3 +104,7 @@ export const writeState = memoByObject((document: StateDocument): readonly Slice
   append(slices, { source, start: stored.end, end: source.bytes.length });
   return gatherSmall(slices);
 });
+
+export const stateChunks = memoByObject((document: StateDocument): readonly Uint8Array[] =>
+  writeState(document).map(bytesOf),
+);

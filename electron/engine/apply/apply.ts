@@ -4,9 +4,12 @@ import type { Progress } from "../../../shared/api/review.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { FailureError, fail, toFailure } from "../../../shared/failure.ts";
+import { stateChunks } from "../../../shared/state/write.ts";
 import type { Vault } from "../data/vault.ts";
 import { recordApply } from "../history/applies.ts";
 import { type Backup, backUp } from "../history/keep.ts";
+import { prepareSnapshot } from "../history/snapshots.ts";
+import { untilAborted } from "../pausing.ts";
 import { fileStamp } from "../stores/read-file.ts";
 import type { Transaction, Written } from "../stores/store.ts";
 import {
@@ -23,6 +26,8 @@ export interface ApplyHooks {
   progressed?(progress: Progress): void;
   /** For staged changes: from here on, the journal holds them. */
   journalled?(): Promise<void>;
+  /** Heeded only while backends are being asked, before anything is written. */
+  signal?: AbortSignal;
 }
 
 interface Held extends OpenState {
@@ -101,7 +106,9 @@ async function writeJournalled(
       throw error;
     }
     const sofar = written.length > 0 ? ` ${[...new Set(written)].join(" and ")} had already been written.` : "";
-    fail("interrupted", `${failure.message}${sofar} Nothing is lost: finish the Apply or roll it back.`, failure.lock);
+    const cause = failure.message.replace(/(?<![.!?])$/, ".");
+    const message = `${cause}${sofar} Nothing is lost: finish the Apply or roll it back.`;
+    throw new FailureError({ ...failure, code: "interrupted", message, mayYetLand: failure.code === "interrupted" });
   } finally {
     await journal.close();
   }
@@ -113,6 +120,24 @@ const backupLine = ({ label, backup, reading, stored }: Held): string[] =>
         `What ${label} held before is ${backup?.file ? `beside it as ${basename(backup.file)}, and ` : ""}in its history.`,
       ]
     : [];
+
+/** The slow half of an Apply's snapshots, which writes nothing and so can be done while the user reads the review. */
+export async function prepareSnapshots(
+  vault: Vault,
+  proposal: Proposal,
+  { documents, writes, faults }: Plan,
+): Promise<void> {
+  const states = faults.length > 0 ? [] : [...documents.keys()].map((id) => stateIn(proposal, id));
+  try {
+    for (const { reading } of states) await prepareSnapshot(vault, [reading.bytes]);
+    for (const { store } of states) {
+      const final = store.remote ? undefined : writes.findLast(({ state }) => state === store.id);
+      if (final) await prepareSnapshot(vault, stateChunks(final.document));
+    }
+  } catch {
+    // The Apply meets the same failure, and reports it.
+  }
+}
 
 /** Returns lines that tell the user where the backups are. */
 export async function applyPlan(
@@ -134,22 +159,27 @@ export async function applyPlan(
   await vault.nameOf([]);
   if (!settles) await expectNoInterruption(vault, ids);
 
+  void prepareSnapshots(vault, proposal, plan);
+
   let done = 0;
   const step = (message: string): void => hooks.progressed?.({ message, done: done++, total: plan.writes.length + 3 });
+  // A backend holds nothing for us between commands, so it can be walked away from. A file's lock cannot.
+  const asking = <T>(state: OpenState, attempt: Promise<T>): Promise<T> =>
+    naming(state, state.store.remote && hooks.signal ? untilAborted(attempt, hooks.signal) : attempt);
   const held = new Map<StateId, Held>();
   const intent: Intent = { title: proposal.title, states: [], trails: plan.trails };
   try {
     step("Locking, and checking for changes");
     for (const id of ids) {
       const state = stateIn(proposal, id);
-      const transaction = await naming(state, beforeWriting(`lock ${state.label}`, state.store.begin(state.reading)));
+      const transaction = await asking(state, beforeWriting(`lock ${state.label}`, state.store.begin(state.reading)));
       const locked: Held = { ...state, transaction };
       held.set(id, locked);
       await stampFile(locked);
     }
     // A lock met after the first write would leave the Apply half done.
     for (const [id, state] of held)
-      if (id !== plan.writes[0]?.state) await naming(state, Promise.resolve(state.transaction.expectUnlocked?.()));
+      if (id !== plan.writes[0]?.state) await asking(state, Promise.resolve(state.transaction.expectUnlocked?.()));
     step("Backing up");
     for (const [id, state] of held) {
       state.backup = await beforeWriting(

@@ -80,7 +80,7 @@ function encodeJournal(intent: Intent & Origin, writes: readonly Write[], bases:
     writes: writes.map((write) => ({ state: write.state, pieces: piecesOf(write) })),
     intact: [...bases].flatMap(([state, { intact }]) => (intact ? [{ state, piece: literal(intact) }] : [])),
   };
-  return [Buffer.from(`${JSON.stringify(header)}\n`), Buffer.concat(literals)];
+  return [Buffer.from(`${JSON.stringify(header)}\n`), ...literals];
 }
 
 export interface OpenJournal {

@@ -6,7 +6,7 @@ import type { StateDocument } from "../../../shared/state/document.ts";
 import { documentFaults } from "../../../shared/state/validate.ts";
 import { itemsFor } from "../../../shared/view/differences.ts";
 import type { Site } from "../project/site.ts";
-import type { Reading, Store } from "../stores/store.ts";
+import { isAmong, type Reading, type Store } from "../stores/store.ts";
 
 /** A state as it was last read. */
 export interface OpenState {
@@ -62,7 +62,7 @@ export async function planProposal(proposal: Proposal, readOnly: readonly StateI
   const faults = proposal.removes ? [] : plan.faults.filter((fault) => !wasThere(fault));
   for (const [state, document] of plan.documents) {
     const { store, reading } = stateIn(proposal, state);
-    const message = readOnly.includes(state)
+    const message = isAmong(store, readOnly)
       ? "It is marked read-only."
       : (reading.unwritable ?? (await store.faultIn(document)));
     if (message) faults.push({ state, message });

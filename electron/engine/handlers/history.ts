@@ -23,6 +23,7 @@ import { revertApply } from "../history/revert.ts";
 import { timelineOf } from "../history/timeline.ts";
 import { bytesOfVersion } from "../history/versions.ts";
 import { readingAt } from "../session/comparison.ts";
+import { underCurrentIds } from "../session/former-ids.ts";
 import { addListing } from "../session/listings.ts";
 import { reopen } from "../session/projects.ts";
 import { labelIn, type Session } from "../session/session.ts";
@@ -164,10 +165,12 @@ export const historyHandlers = {
 
   async revert(session, { apply }) {
     const record = await readApplyRecord(session.vault, apply);
+    const current = new Map<StateId, StateId>();
     const { changes, leftAlone } = await revertApply(session.vault, record, async (participant) => {
-      await reopen(session, participant);
-      await freshState(session, participant.id);
-      return shownDocument(session, participant.id);
+      const { id } = (await reopen(session, participant)).store;
+      current.set(participant.id, id);
+      await freshState(session, id);
+      return shownDocument(session, id);
     });
     const kept = leftAlone.map(({ state, address }) => `${address} in ${labelIn(session)(state)}`);
     if (changes.length === 0)
@@ -177,7 +180,11 @@ export const historyHandlers = {
           ? `Nothing can be reverted without undoing later work on ${kept.join(", ")}.`
           : "That Apply has been undone already.",
       );
-    await stage(session, { label: `Revert: ${record.title}`, changes, indivisible: true });
+    await stage(session, {
+      label: `Revert: ${record.title}`,
+      changes: underCurrentIds(changes, current),
+      indivisible: true,
+    });
     return { leftAlone: kept };
   },
 } satisfies Partial<Handlers>;

@@ -11,6 +11,7 @@ import { cliOf, findEntry, findRoot, scanRoot } from "../session/roots.ts";
 import { type Session, slotOf } from "../session/session.ts";
 import { stagedStates } from "../session/staging.ts";
 import { CANCELLED, load, loadInBackground, reload } from "../session/states.ts";
+import { isAmong } from "../stores/store.ts";
 import { splitCommand } from "../terraform/find-cli.ts";
 import { init } from "../terraform/init.ts";
 import { forgetCredentials } from "../terraform/remember.ts";
@@ -163,6 +164,9 @@ export const projectHandlers = {
 
   setReadOnly: (session, { state, readOnly }) =>
     changeSettings(session, (settings) => ({
-      readOnly: [...settings.readOnly.filter((id) => id !== state), ...(readOnly ? [state] : [])],
+      readOnly: [
+        ...settings.readOnly.filter((id) => !isAmong(slotOf(session, state).store, [id])),
+        ...(readOnly ? [state] : []),
+      ],
     })),
 } satisfies Partial<Handlers>;

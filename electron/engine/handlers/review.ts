@@ -4,7 +4,7 @@ import type { Plan } from "../../../shared/changes/plan.ts";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
-import { applyPlan } from "../apply/apply.ts";
+import { applyPlan, prepareSnapshots } from "../apply/apply.ts";
 import { expectAccepted, exposuresIn } from "../apply/exposure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { type Proposal, planProposal, stateIn, storeNotices } from "../apply/proposal.ts";
@@ -19,6 +19,8 @@ import type { Session } from "../session/session.ts";
 import { saveStaged } from "../session/staged-file.ts";
 import { refresh } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
+
+const SHOWING_MS = 300;
 
 function troublesOf(steps: readonly Step[], { troubles }: Plan): Trouble[] {
   return steps.flatMap(({ label, changes }, step) => {
@@ -84,10 +86,12 @@ function reviewOf(
   };
 }
 
-async function catchUp(session: Session, { states }: Proposal): Promise<void> {
+async function catchUp(session: Session, { states }: Proposal, isCancelled: boolean): Promise<void> {
   session.interrupted = await interruptedJournals(session.vault).catch(() => session.interrupted);
   const slots = states.flatMap(({ store }) => session.slots.get(store.id) ?? []);
-  await Promise.all(slots.map((slot) => refresh(session, slot)));
+  // A backend that did not answer the Apply would not answer this either.
+  const reads = Promise.all(slots.map((slot) => refresh(session, slot)));
+  if (!isCancelled) await reads;
   session.applying = false;
   for (const project of session.projects.values()) void scanProject(session, project).catch(() => {});
 }
@@ -104,10 +108,17 @@ export const reviewHandlers = {
     if (isStaged && staging !== session.staging) fail("changed", "The staged changes have changed. Review them again.");
     const review = reviewOf(session, proposal, plan, isStaged, code);
     session.review = { id: review.id, proposal, plan, isStaged, isProven: !review.needsProof };
+    // After the review has been shown.
+    setTimeout(
+      () => session.review?.id === review.id && prepareSnapshots(session.vault, proposal, plan),
+      SHOWING_MS,
+    ).unref();
     return review;
   },
 
   acceptExposure: ({ acceptedExposures }, { text }) => void acceptedExposures.add(text),
+
+  cancelApply: ({ review }) => review?.stop?.abort(),
 
   itemDiff: ({ listings }, { listing, item }) =>
     (listings.get(listing) ?? fail("not-found", "This list is out of date. Open it again.")).pair(item),
@@ -131,9 +142,16 @@ export const reviewHandlers = {
     // Once the journal holds the intent, the staged changes must not be offered again, even after a crash.
     const journalled = isStaged ? () => saveStaged(session, []) : undefined;
     let isSpent = true;
+    review.stop = new AbortController();
     session.applying = true;
     try {
-      return { lines: await applyPlan(session.vault, proposal, plan, { progressed: session.progressed, journalled }) };
+      return {
+        lines: await applyPlan(session.vault, proposal, plan, {
+          progressed: session.progressed,
+          journalled,
+          signal: review.stop.signal,
+        }),
+      };
     } catch (error) {
       isSpent = toFailure(error).code === "interrupted";
       throw error;
@@ -144,7 +162,7 @@ export const reviewHandlers = {
       if (isStaged) session.staging = isSpent ? { steps: [], undone: [] } : staging;
       if (isStaged) await saveStaged(session, session.staging.steps);
       session.progressed({ message: "Reading the states again", done: 1, total: 1 });
-      await catchUp(session, proposal);
+      await catchUp(session, proposal, !isSpent && review.stop.signal.aborted);
       session.changed();
     }
   },

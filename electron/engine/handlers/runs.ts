@@ -16,7 +16,7 @@ import { performRemotely, remoteWorkspaceOf } from "../runs/remote-run.ts";
 import { isActive, PLAN_FLAGS, type Run, type RunHooks } from "../runs/run.ts";
 import { addListing } from "../session/listings.ts";
 import { scanProject } from "../session/projects.ts";
-import { type Session, type Slot, slotOf } from "../session/session.ts";
+import { isReadOnly, type Session, type Slot, slotOf } from "../session/session.ts";
 import { freshState, reload } from "../session/states.ts";
 import { expectWorkspace } from "../terraform/runner.ts";
 import type { Handlers } from "./handlers.ts";
@@ -117,7 +117,7 @@ function start(session: Session, slot: Slot, operation: Operation, inherited: Pa
 export const runHandlers = {
   startRun(session, { state, operation, confirmable }) {
     const slot = slotOf(session, state);
-    if (confirmable && session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
+    if (confirmable && isReadOnly(session, slot)) fail("refused", `${slot.label} is marked read-only.`);
     start(session, slot, operation, { isConfirmable: confirmable });
   },
 
@@ -128,7 +128,7 @@ export const runHandlers = {
     const { plan, folder, documents } = run ?? {};
     if (plan?.id !== id || (run?.remote && run.status !== "waiting"))
       fail("changed", "That plan is out of date. Plan again.");
-    if (session.settings.readOnly.includes(state)) fail("refused", `${slot.label} is marked read-only.`);
+    if (isReadOnly(session, slot)) fail("refused", `${slot.label} is marked read-only.`);
     if (plan.mustType !== undefined && typed !== plan.mustType) fail("refused", `Type ${plan.mustType} to confirm.`);
     const resources = plan.items.filter(({ address, kind }) => kind !== "move" && !address.startsWith("output."));
     const total = resources.length + resources.filter(({ kind }) => kind === "replace").length;

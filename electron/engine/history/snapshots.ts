@@ -2,18 +2,34 @@
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { fail } from "../../../shared/failure.ts";
+import { getOrCreate } from "../../../shared/memo.ts";
 import { readSealed, type Vault } from "../data/vault.ts";
 import { installFile, unlessMissing } from "../files.ts";
 
 export const snapshotFolder = ({ home }: Vault): string => join(home, "history", "snapshots");
 
-export async function storeSnapshot(vault: Vault, chunks: readonly Uint8Array[]): Promise<string> {
-  const id = await vault.nameOf(chunks);
+type Chunks = readonly Uint8Array[];
+
+const prepared = new WeakMap<object, Promise<[id: string, sealed: Uint8Array[]]>>();
+
+const keyOf = (chunks: Chunks): object => (chunks.length === 1 && chunks[0]) || chunks;
+
+/** Hashes, compresses and encrypts in memory, which can be done before it is known that the snapshot will be wanted. */
+export const prepareSnapshot = (vault: Vault, chunks: Chunks): Promise<[id: string, sealed: Uint8Array[]]> =>
+  getOrCreate(prepared, keyOf(chunks), () => {
+    const preparing = Promise.all([vault.nameOf(chunks), vault.seal(chunks)]);
+    preparing.catch(() => prepared.delete(keyOf(chunks)));
+    return preparing;
+  });
+
+export async function storeSnapshot(vault: Vault, chunks: Chunks): Promise<string> {
+  const [id, sealed] = await prepareSnapshot(vault, chunks);
+  prepared.delete(keyOf(chunks));
   const path = join(snapshotFolder(vault), id);
   // Touching it tells a clean-up in another process that it is about to be referred to.
   const now = new Date();
   const exists = await unlessMissing(utimes(path, now, now).then(() => true));
-  if (!exists) await installFile(path, await vault.seal(chunks));
+  if (!exists) await installFile(path, sealed);
   return id;
 }
 

@@ -22,7 +22,8 @@ async function rollBack(vault: Vault, proposal: Proposal, cause: unknown): Promi
   const journal = (await interruptedJournals(vault)).find(({ states }) =>
     states.some(({ id }) => id === proposal.states[0]?.store.id),
   );
-  if (!journal) throw cause;
+  // Taking the objects back out of one state would lose them if their removal from the other landed after all.
+  if (!journal || toFailure(cause).mayYetLand) throw cause;
   try {
     const recovery = await proposeRecovery(vault, journal, "roll-back", async ({ id }) => stateIn(proposal, id).store);
     await applyPlan(vault, recovery, await planProposal(recovery, []));

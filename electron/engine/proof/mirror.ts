@@ -1,10 +1,10 @@
 // Plans and imports against any state, in a private copy of a root.
 import { rm } from "node:fs/promises";
-import { bytesOf, concat } from "../../../shared/json/slice.ts";
+import { concat } from "../../../shared/json/slice.ts";
 import { type RunPlan, readPlan } from "../../../shared/plan/read-plan.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
-import { writeState } from "../../../shared/state/write.ts";
+import { stateChunks, writeState } from "../../../shared/state/write.ts";
 import { createFile } from "../files.ts";
 import { varFileArguments } from "../project/setup.ts";
 import type { Site } from "../project/site.ts";
@@ -47,7 +47,7 @@ export async function withMirror<T>(
       await rm(statePath, { force: true });
       if (isEncrypted)
         await init().then(() => run(["state", "push", "-no-color", "-force", "-"], concat(writeState(document))));
-      else await createFile(statePath, writeState(document).map(bytesOf));
+      else await createFile(statePath, stateChunks(document));
       await init();
       seeded = document;
     };

@@ -8,7 +8,7 @@ import { hasWorkspaces } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { localSidesOf, problemsOf } from "./problems.ts";
 import { statesIn } from "./projects.ts";
-import { isDeletable, type Project, type Session, type Slot } from "./session.ts";
+import { isDeletable, isReadOnly, type Project, type Session, type Slot } from "./session.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
 
 let revisions = 0;
@@ -36,7 +36,7 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
     remote: store.remote,
     selected: root?.root?.selected === name,
     deletable: isDeletable(slot),
-    readOnly: session.settings.readOnly.includes(store.id),
+    readOnly: isReadOnly(session, slot),
     reading: Boolean(slot.loading),
     encrypted: Boolean(reading?.encrypted),
     hasLock: store.lock !== undefined,

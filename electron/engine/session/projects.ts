@@ -192,5 +192,8 @@ export async function reopen(
       await openUnit(session, project, entry);
     else if (id.startsWith(backendPrefix(entry.setup.path))) await listRemoteWorkspaces(session, project, entry);
   }
-  return session.slots.get(id) ?? fail("not-found", `${label} can no longer be found in ${path}.`);
+  const renamed = [...session.slots.values()].filter((slot) => slot.store.formerId === id);
+  const slot =
+    session.slots.get(id) ?? (renamed.length === 1 ? renamed[0] : renamed.find((slot) => slot.label === label));
+  return slot ?? fail("not-found", `${label} can no longer be found in ${path}.`);
 }

@@ -126,12 +126,10 @@ export async function propose(session: Session, subject: Subject): Promise<Propo
       const journal =
         session.interrupted.find(({ id }) => id === subject.journal) ??
         fail("not-found", "That Apply has been settled.");
-      return proposeRecovery(
-        session.vault,
-        journal,
-        subject.kind,
-        async (participant) => (await reopen(session, participant)).store,
-      );
+      return proposeRecovery(session.vault, journal, subject.kind, async (participant) => ({
+        ...(await reopen(session, participant)).store,
+        id: participant.id,
+      }));
     }
     default:
       return proposeTransfer(session, subject.kind);

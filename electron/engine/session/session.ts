@@ -20,7 +20,7 @@ import type { Setup } from "../project/setup.ts";
 import type { Site } from "../project/site.ts";
 import { DEFAULT_WORKSPACE, hasWorkspaces } from "../project/workspaces.ts";
 import type { Run } from "../runs/run.ts";
-import type { Reading, Store } from "../stores/store.ts";
+import { isAmong, type Reading, type Store } from "../stores/store.ts";
 import type { Background } from "./background.ts";
 
 /** A state in the sidebar, read or not. */
@@ -109,6 +109,8 @@ export interface Session {
     plan: Plan;
     isStaged: boolean;
     isProven: boolean;
+    /** Set once it is being applied. */
+    stop?: AbortController;
     planned?: { roots: Root[]; fingerprint: string };
   };
   planning?: AbortController;
@@ -138,3 +140,5 @@ export const labelIn =
 /** No backend lets the CLI delete its default workspace. */
 export const isDeletable = ({ site }: Slot): boolean =>
   site !== undefined && site.workspace !== DEFAULT_WORKSPACE && hasWorkspaces(site.root);
+
+export const isReadOnly = ({ settings }: Session, { store }: Slot): boolean => isAmong(store, settings.readOnly);

@@ -6,7 +6,7 @@ import { fail } from "../../../shared/failure.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { expectAccepted, exposuresByMoves } from "../apply/exposure.ts";
 import type { Reading } from "../stores/store.ts";
-import { type Session, type Staging, slotOf } from "./session.ts";
+import { isReadOnly, type Session, type Staging, slotOf } from "./session.ts";
 import { saveStaged } from "./staged-file.ts";
 import { openStateOf } from "./states.ts";
 
@@ -47,7 +47,7 @@ export function stagedPreview(session: Session): Preview {
 export function expectChangeable(session: Session, states: readonly StateId[]): void {
   for (const state of states) {
     const { label, reading } = openStateOf(slotOf(session, state));
-    if (session.settings.readOnly.includes(state)) fail("refused", `${label} is marked read-only.`);
+    if (isReadOnly(session, slotOf(session, state))) fail("refused", `${label} is marked read-only.`);
     if (reading.unwritable) fail("refused", reading.unwritable);
     if (session.interrupted.some((journal) => journal.states.some(({ id }) => id === state))) {
       fail("refused", `An Apply to ${label} was interrupted. Finish it or roll it back first.`);

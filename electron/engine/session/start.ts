@@ -1,9 +1,11 @@
+import type { StateId } from "../../../shared/changes/change.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { DEFAULT_SETTINGS, readSettings } from "../data/settings.ts";
 import { openVault } from "../data/vault.ts";
 import { removeAbandonedWork } from "../data/work-folder.ts";
 import { createBackground } from "./background.ts";
+import { underCurrentIds } from "./former-ids.ts";
 import { openUnit, reopen } from "./projects.ts";
 import type { Session } from "./session.ts";
 import { readStaged } from "./staged-file.ts";
@@ -34,9 +36,14 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
   session.settings = (await readSettings(home).catch(warn)) ?? DEFAULT_SETTINGS;
   session.interrupted = (await interruptedJournals(vault).catch(warn)) ?? [];
   const staged = await readStaged(vault).catch(warn);
+  const current = new Map<StateId, StateId>();
   session.staging = { steps: staged?.steps ?? [], undone: [] };
   for (const state of [...(staged?.states ?? []), ...session.interrupted.flatMap(({ states }) => states)]) {
-    await reopen(session, state).then((slot) => loadInBackground(session, [slot]), warn);
+    const slot = await reopen(session, state).catch(warn);
+    if (slot) current.set(state.id, slot.store.id);
+    loadInBackground(session, slot ? [slot] : []);
   }
+  const steps = session.staging.steps.map((step) => ({ ...step, changes: underCurrentIds(step.changes, current) }));
+  session.staging = { steps, undone: [] };
   return session;
 }

@@ -4,19 +4,13 @@ import { problemsInOutput } from "../../../shared/doctor/checks/schema.ts";
 import { type Failure, FailureError, fail, toFailure } from "../../../shared/failure.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { readAnyway } from "../doctor/read-anyway.ts";
+import { untilAborted } from "../pausing.ts";
 import { isSameState } from "../stores/cli-backend.ts";
 import { fileStamp } from "../stores/read-file.ts";
 import type { Reading } from "../stores/store.ts";
 import { type Session, type Slot, slotOf } from "./session.ts";
 
 export const CANCELLED: Failure = { code: "cancelled", message: "Reading was cancelled." };
-
-/** Not all that a read waits for can be interrupted, but the user need not wait with it. */
-const untilAborted = <T>(work: Promise<T>, signal: AbortSignal): Promise<T> =>
-  new Promise((resolve, reject) => {
-    signal.addEventListener("abort", reject);
-    work.then(resolve, reject);
-  });
 
 /** Keeping the old reading keeps all that was worked out from it. */
 function isUnchanged({ store, reading: old }: Slot, reading: Reading): boolean {

@@ -2,8 +2,7 @@
 import { type FileHandle, readFile, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fail, toFailure } from "../../../shared/failure.ts";
-import { bytesOf } from "../../../shared/json/slice.ts";
-import { writeState } from "../../../shared/state/write.ts";
+import { stateChunks } from "../../../shared/state/write.ts";
 import { createFile, errorCode, listFolder, realPath, syncFolder, writeAll } from "../files.ts";
 import { fileLock, lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
 import { readStateFile } from "./read-file.ts";
@@ -117,7 +116,7 @@ async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalO
     backUp: async () => (base.length > 0 ? writeBackup(path, base) : undefined),
 
     async write(document) {
-      const chunks = writeState(document).map(bytesOf);
+      const chunks = stateChunks(document);
       await expectUnchanged();
       try {
         await overwrite(handle, chunks, current[0] === base ? base : undefined);

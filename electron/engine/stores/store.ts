@@ -98,3 +98,6 @@ export function faultForTerraform({ resources }: StateDocument): string | undefi
     `${resource.address} uses OpenTofu's provider for_each, and Terraform, which this root uses, would drop it.`
   );
 }
+
+export const isAmong = ({ id, formerId }: Store, ids: readonly StateId[]): boolean =>
+  ids.includes(id) || (formerId !== undefined && ids.includes(formerId));
