@@ -183,3 +183,14 @@ test.each([
   const { stdout, stderr } = await statecraft(scratch(), scratch(), "output", `${project}/${NAME}`, "vpc");
   expect([JSON.parse(stdout), stderr]).toEqual([{ vpc: "vpc-1" }, ""]);
 });
+
+test("the command line checks one, and does not take a mistyped name for an empty state", async () => {
+  const { project, addState } = await freshNamespace();
+  await addState(NAME, STATE);
+  const run = (...args) => statecraft(scratch(), scratch(), ...args);
+  expect(await run("check", `${project}/${NAME}`)).toMatchObject({ exitCode: 0, stdout: "No problems." });
+  expect(await run("list", `${project}/typo.infra.tf-state`)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("no ConfigMap named"),
+  });
+});

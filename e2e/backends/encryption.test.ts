@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { dataResources, listed, runCli, statecraft } from "../support/clis.ts";
+import { dataResources, initAndApply, listed, runCli, statecraft } from "../support/clis.ts";
 import { startTrusted } from "../support/engine.ts";
 import { backupsIn, contentsOf, read, writeFiles } from "../support/scratch.ts";
 import { at, idsOf, stateText } from "../support/states.ts";
@@ -146,5 +146,26 @@ test("the key may come from a var file or a wrapper, and a wrong one is named", 
   writeFiles(root, { "main.tf": dataResources("a"), keys: `#!/bin/sh\nTF_ENCRYPTION='${configuration}' exec "$@"\n` });
   chmodSync(join(root, "keys"), 0o755);
   expect(await outcome({ command: "./keys tofu" })).toBe(1);
+  const engine = await startTrusted(folder, "tofu", { command: "./keys tofu" });
+  const { show: blue } = await engine.api.createWorkspace({ root, name: "blue" });
+  await engine.api.load({ state: blue });
+  await engine.apply({ kind: "initialise", state: blue });
+  expect(read(root, "terraform.tfstate.d/blue/terraform.tfstate")).toContain("encrypted_data");
   expect(await outcome({})).toContain("no key that opens it");
+});
+
+test("a root whose method is `unencrypted` counts as plain, whatever it falls back to", async () => {
+  const leaving = encryptionBlock().replace(
+    /state \{.*\}/,
+    'method "unencrypted" "off" {}\n    state {\n      fallback { method = method.aes_gcm.team }\n      method = method.unencrypted.off\n    }',
+  );
+  const bucket = PLACES.s3().block;
+  const { folder, api, engine, state } = await appliedRoot("tofu", encryptionBlock() + dataResources("a"), {
+    "other/main.tf": bucket + encryptionBlock() + dataResources("b"),
+  });
+  await initAndApply("tofu", join(folder, "other"));
+  writeFiles(folder, { "other/main.tf": bucket + leaving + dataResources("b") });
+  await api.tryAgain();
+  const move = api.stageMove({ state, toState: await engine.id("other / default"), targets: [at("terraform_data.a")] });
+  await expect(move).rejects.toMatchObject({ code: "exposure" });
 });

@@ -2,12 +2,13 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { CLIS, statecraft } from "../support/clis.ts";
+import { CLIS, dataResources, initAndApply, statecraft } from "../support/clis.ts";
 import { startEngine, startTrusted } from "../support/engine.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { at } from "../support/states.ts";
-import { freshName, s3Settings } from "./support/places.ts";
+import { backendBlock, freshName, s3Settings } from "./support/places.ts";
 import { eventually, runReaching } from "./support/rooted.ts";
+import { S3_LOGIN } from "./support/servers.ts";
 
 const resource = (name) => `resource "terraform_data" "${name}" {\n  input = "\${var.stage}-\${var.zone}"\n}\n`;
 const codeOf = (...names) => `variable "stage" {}\nvariable "zone" {}\n${names.map(resource).join("")}`;
@@ -149,5 +150,70 @@ describe.each(CLIS)("over %s", (cli) => {
     await eventually(async () =>
       expect((await restarted.view("live/app / default")).staged).toMatchObject({ removed: 1 }),
     );
+  });
+});
+
+describe("a unit that is less plain", () => {
+  const cli = "terraform";
+  const failureOf = async (engine, label) => {
+    await engine.id(label);
+    await engine.id(label);
+    return (await engine.view(label)).failure;
+  };
+
+  test("is read although it prints, and a named workspace of it creates no state in its dependency", async () => {
+    const folder = project();
+    const [network, app] = ["live/network", "live/app"].map((unit) => join(folder, unit));
+    writeFiles(folder, {
+      "catalog/network/outputs.tf": 'output "id" {\n  value = "vpc"\n}\n',
+      "live/app/terragrunt.hcl": `${INCLUDE}dependency "network" {\n  config_path = "../network"\n}
+locals {\n  printed = run_cmd("echo", "{ a=1 }")\n}
+inputs = { vpc = dependency.network.outputs.id }
+terraform {\n  before_hook "noise" {\n    commands = ["state", "workspace"]\n    execute = ["echo", "  noise"]\n  }\n}\n`,
+    });
+    await terragrunt(cli, network, "apply", "-auto-approve");
+    await terragrunt(cli, app, "workspace", "new", "blue");
+    await terragrunt(cli, app, "apply", "-auto-approve");
+    const engine = await startTrusted(folder, cli);
+    await engine.id("live/app / default");
+    await read(engine, "live/app / blue");
+    expect((await engine.api.overview()).projects[0].roots[0].states).toHaveLength(2);
+    expect((await terragrunt(cli, network, "workspace", "list")).trim()).toBe("* default");
+  });
+
+  test("keeps its backend's secrets, and its states' histories apart, when its key is edited", async () => {
+    const unit = (key, extra = "") =>
+      `remote_state {\n  backend = "s3"\n  config = ${JSON.stringify({ ...s3Settings(key), access_key: S3_LOGIN.accessKeyId, secret_key: S3_LOGIN.secretAccessKey })}\n}\n${extra}`;
+    const [dev, prod] = [freshName(), freshName()];
+    const folder = scratch({
+      "u/terragrunt.hcl": unit(dev),
+      "u/main.tf": `${backendBlock("s3", {})}${dataResources("a")}`,
+    });
+    await terragrunt(cli, join(folder, "u"), "apply", "-auto-approve");
+    const engine = await startTrusted(folder, cli);
+    const state = await read(engine, "u / default");
+    writeFiles(folder, { "u/terragrunt.hcl": unit(prod) });
+    await expect(engine.api.load({ state, again: true })).rejects.toThrow("init -reconfigure");
+
+    const reconfigure =
+      'terraform {\n  extra_arguments "again" {\n    commands = ["init"]\n    arguments = ["-reconfigure"]\n  }\n}\n';
+    writeFiles(folder, { "u/terragrunt.hcl": unit(prod, reconfigure) });
+    await engine.api.load({ state, again: true });
+    expect((await engine.view("u / default")).location).toContain(prod);
+    expect((await engine.api.timeline({ state: await engine.id("u / default") })).entries).toEqual([]);
+    expect(JSON.stringify(engine.sent)).not.toContain(S3_LOGIN.secretAccessKey);
+  });
+
+  test("with a state of its own is not written in the cache, where Terragrunt would undo that", async () => {
+    const folder = scratch({ "u/main.tf": dataResources("a") });
+    const unit = join(folder, "u");
+    await initAndApply(cli, unit);
+    writeFiles(unit, { "terragrunt.hcl": "" });
+    const engine = await startTrusted(folder, cli);
+    await engine.api.stageForget({ state: await read(engine, "u / default"), targets: [at("terraform_data.a")] });
+    await expect(engine.apply()).rejects.toThrow("would be copied over again");
+
+    await terragrunt(cli, unit, "state", "rm", "terraform_data.a");
+    expect((await failureOf(await startTrusted(folder, cli), "u / default")).message).toContain("which differs");
   });
 });

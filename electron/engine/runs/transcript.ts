@@ -1,6 +1,7 @@
 // What the Run tab is shown of the CLI's output.
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { logMasker } from "../../../shared/secrets/log.ts";
+import { quotesSecretOf } from "../../../shared/secrets/quoted.ts";
 import type { Run } from "./run.ts";
 
 const KEPT_LINES = 5000;
@@ -11,6 +12,7 @@ const AFTER_REMOTE_PLAN = /^[-─]{20,}$/;
 /** The window asks instead. */
 const PROMPT =
   /^Do you (really )?want to (perform|destroy)|^ {2}\w+ will (perform the actions|destroy all)|Only 'yes' will be accepted|^ {2}Enter a value: *$/;
+const STEP = /^\S+: (Refreshing|Reading|Creat|Modif|Destr|Still|Import)/;
 const STEP_DONE = /: (Creation|Modifications|Destruction|Import) complete/;
 
 export interface Transcript {
@@ -21,7 +23,10 @@ export interface Transcript {
 
 /** A plan's own text can hold copies of secrets that only the saved plan marks, and the list replaces it anyway. */
 export function transcriptOf(run: Run, changed: () => void): Transcript {
-  const mask = logMasker(copiesInAny(run.documents));
+  const [isCopy, quotesSecret] = [copiesInAny(run.documents), quotesSecretOf(run.documents)];
+  // Errors and warnings quote values without their names. Looking for those is too slow for every line.
+  let isInComplaint = false;
+  const mask = logMasker((text) => (isInComplaint ? quotesSecret : isCopy)(text));
   let isInPlanText = false;
   /** Every line, for as long as the plan's text may yet have to be shown in its place. */
   let whole: string[] | undefined = run.remote && [];
@@ -29,6 +34,8 @@ export function transcriptOf(run: Run, changed: () => void): Transcript {
     add(line) {
       if (PLAN_TEXT.test(line)) isInPlanText = true;
       else if (/^(Error|Warning):/.test(line) || (run.remote && AFTER_REMOTE_PLAN.test(line))) isInPlanText = false;
+      if (/^(Error|Warning):/.test(line)) isInComplaint = true;
+      else if (STEP.test(line) || isInPlanText) isInComplaint = false;
       if (PROMPT.test(line)) return;
       const masked = mask(line);
       whole?.push(masked);
