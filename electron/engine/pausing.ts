@@ -1,19 +1,35 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { FailureError } from "../../shared/failure.ts";
 
 /** Other requests get a turn this often, so that long work never holds up the window. */
 const TURN_MS = 8;
 
+/** A request takes many turns, one for each step on the disk, and most are over within this. */
+const REQUEST_MS = 100;
+
+let lastRequest = 0;
+
+export function noteRequest(): void {
+  lastRequest = performance.now();
+}
+
+/** The pause of work that nobody has asked for. */
+export function giveWay(): Promise<void> {
+  const remaining = lastRequest + REQUEST_MS - performance.now();
+  return remaining > 0 ? setTimeout(remaining) : setImmediate();
+}
+
 /** The items of a generator that yields `undefined` wherever it may be paused. It ends early once it is not wanted. */
 export async function* withPauses<T>(
   items: Iterable<T | undefined>,
   isWanted: () => boolean = () => true,
+  pause: () => Promise<unknown> = setImmediate,
 ): AsyncGenerator<T> {
   let turnEnds = performance.now() + TURN_MS;
   for (const item of items) {
     if (item !== undefined) yield item;
     if (performance.now() < turnEnds) continue;
-    await setImmediate();
+    await pause();
     if (!isWanted()) return;
     turnEnds = performance.now() + TURN_MS;
   }

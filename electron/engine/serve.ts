@@ -18,6 +18,7 @@ import { reviewHandlers } from "./handlers/review.ts";
 import { endRuns, runHandlers } from "./handlers/runs.ts";
 import { searchHandlers } from "./handlers/search.ts";
 import { treeHandlers } from "./handlers/tree.ts";
+import { noteRequest } from "./pausing.ts";
 import { overviewOf } from "./session/overview.ts";
 import { examineSoon } from "./session/problems.ts";
 import type { Session } from "./session/session.ts";
@@ -75,6 +76,7 @@ export function serve(home: string, environment: Promise<void>, window: WindowEn
   return {
     async call(method, request) {
       const session = await starting;
+      noteRequest();
       const work = (async () => handle(session, method, request))();
       if (method === "apply" || method === "prove" || method.startsWith("stage")) writing.add(work);
       try {

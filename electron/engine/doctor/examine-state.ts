@@ -15,7 +15,7 @@ import type { OpenState } from "../apply/proposal.ts";
 import type { Vault } from "../data/vault.ts";
 import { timelineOf } from "../history/timeline.ts";
 import { readVersion } from "../history/versions.ts";
-import { withPauses } from "../pausing.ts";
+import { giveWay, withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
 import { lockInfoPath, readHolder } from "../stores/file-lock.ts";
 import { isLeftByMigration } from "./root-beside.ts";
@@ -147,7 +147,8 @@ export async function examineState(
   // Nothing inside can be repaired until the file is.
   if (document.damage && state.reading.recovery)
     return [damageProblem(state.store.id, state.reading.recovery, surroundings), ...problems];
-  for await (const problem of withPauses(examineDocument(document, surroundings), isWanted)) problems.push(problem);
+  for await (const problem of withPauses(examineDocument(document, surroundings), isWanted, giveWay))
+    problems.push(problem);
   return problems;
 }
 

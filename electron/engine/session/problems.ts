@@ -5,7 +5,7 @@ import { bySeverity, type Problem } from "../../../shared/doctor/problem.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
 import { type Examination, examineState, unreadableProblem } from "../doctor/examine-state.ts";
 import { holdersOf, unrelatedNeighbours } from "../doctor/neighbours.ts";
-import { withPauses } from "../pausing.ts";
+import { giveWay, withPauses } from "../pausing.ts";
 import type { FoundSide } from "../project/root.ts";
 import { refreshCode } from "./roots.ts";
 import type { Session, Slot } from "./session.ts";
@@ -56,7 +56,7 @@ async function examineSlot(session: Session, slot: Slot): Promise<void> {
 async function examineTogether(session: Session, slots: readonly Slot[]): Promise<void> {
   const examined = slots.map((slot) => examinationOf(session, slot));
   const found = new Map<StateId, Problem[]>();
-  for await (const [state, problem] of withPauses(twinProblems(holdersOf(examined))))
+  for await (const [state, problem] of withPauses(twinProblems(holdersOf(examined)), undefined, giveWay))
     getOrCreate(found, state, () => []).push(problem);
   for (const [state, problem] of unrelatedNeighbours(examined)) getOrCreate(found, state, () => []).push(problem);
   for (const slot of slots) slot.shared = found.get(slot.store.id);

@@ -25,8 +25,17 @@ export interface Holder {
 
 type Held = StateObject & { holder: Holder };
 
+/** An account's settings take the account's ID, which then tells nothing about the object. */
+const isNamedForAccount = (object: StateObject): boolean =>
+  Boolean(
+    identitiesOf(object)
+      .at(-1)
+      ?.endsWith(` ${stringAttribute(object.instance, "account_id")}`),
+  );
+
 function areOne(a: Held, b: Held): boolean {
   if (areTwoObjects(a, b) || (a.holder === b.holder && addressOfObject(a) === addressOfObject(b))) return false;
+  if (isNamedForAccount(a) || isNamedForAccount(b)) return false;
   if (UNIQUE_ANYWHERE.test(identitiesOf(a).join(" "))) return true;
   const [left, right] = [a.instance, b.instance];
   return (
@@ -66,8 +75,7 @@ export function* twinProblems(holders: readonly Holder[]): Generator<[StateId, P
       for (const instance of LOGICAL.test(resource.type) ? [] : resource.instances) {
         const object = { resource, instance, holder };
         const identity = instance.deposed ? undefined : identitiesOf(object).at(-1);
-        // An account's settings take the account's ID, which then tells nothing about the object.
-        if (!identity || identity.endsWith(` ${stringAttribute(instance, "account_id")}`)) continue;
+        if (!identity) continue;
         const alike = getOrCreate(seen, identity, () => []);
         const twin = alike.slice(-8).find((other) => !areCopies(other.holder, holder) && areOne(other, object));
         alike.push(object);
@@ -76,8 +84,8 @@ export function* twinProblems(holders: readonly Holder[]): Generator<[StateId, P
           yield [twin.holder.state, problemFor(twin, object)];
         if (twin) reported.add(twin).add(object);
         if (twin && twin.holder !== holder) yield [holder.state, problemFor(object, twin)];
+        yield undefined;
       }
-      yield undefined;
     }
   }
 }
