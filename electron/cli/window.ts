@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { fail } from "../../shared/failure.ts";
+import { parseNamespace } from "../../shared/namespace.ts";
 
 const load = createRequire(import.meta.url);
 
@@ -30,11 +31,15 @@ export async function openWindow(paths: readonly string[]): Promise<number> {
   const app = dirname(load.resolve("statecraft/package.json"));
   // Chromium refuses to start as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-  const child = spawn(electronProgram(), [app, ...flags, ...paths.map((path) => resolve(path))], {
-    stdio: "inherit",
-    // The first would make Electron act as plain Node. The second tells it that this is the user's shell's environment.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, TERM: process.env.TERM ?? "dumb" },
-  });
+  const child = spawn(
+    electronProgram(),
+    [app, ...flags, ...paths.map((path) => (parseNamespace(path) ? path : resolve(path)))],
+    {
+      stdio: "inherit",
+      // The first would make Electron act as plain Node. The second tells it that this is the user's shell's environment.
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, TERM: process.env.TERM ?? "dumb" },
+    },
+  );
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   const [status] = await once(child, "exit");
   return status ?? 1;
