@@ -7,6 +7,7 @@ import type { ProblemView } from "./api/problems.ts";
 import type { Requests } from "./api/requests.ts";
 import type { Applied, Progress, Review, TextPair } from "./api/review.ts";
 import type { RootSettings } from "./api/roots.ts";
+import type { HistoryUsage, SettingsView } from "./api/settings.ts";
 import type { StateId } from "./changes/change.ts";
 import type { Failure } from "./failure.ts";
 import type { Target } from "./state/target.ts";
@@ -16,6 +17,9 @@ interface Results {
   overview: Overview;
   open: { show?: StateId };
   openSample: { show?: StateId };
+  reopenProject: { show?: StateId };
+  settings: SettingsView;
+  historyUsage: HistoryUsage;
   createWorkspace: { show?: StateId };
   createConfigMap: { show?: StateId };
   kubeContexts: { current?: string; contexts: { name: string; namespace?: string }[] };

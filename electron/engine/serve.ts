@@ -17,6 +17,7 @@ import { projectHandlers } from "./handlers/projects.ts";
 import { reviewHandlers } from "./handlers/review.ts";
 import { endRuns, runHandlers } from "./handlers/runs.ts";
 import { searchHandlers } from "./handlers/search.ts";
+import { settingsHandlers } from "./handlers/settings.ts";
 import { treeHandlers } from "./handlers/tree.ts";
 import { noteRequest } from "./pausing.ts";
 import { overviewOf } from "./session/overview.ts";
@@ -41,6 +42,7 @@ const handlers: Handlers = {
   ...problemHandlers,
   ...lockHandlers,
   ...clusterHandlers,
+  ...settingsHandlers,
 };
 
 function handle(session: Session, method: Method, request: unknown): unknown {

@@ -1,4 +1,5 @@
 import type { CommandId } from "../commands.ts";
+import type { Preferences } from "./settings.ts";
 
 export type Choice = { kind: "folders" | "state-file" | "migration" } | { kind: "save"; name: string };
 
@@ -12,6 +13,12 @@ export interface Desktop {
   copy(text: string): void;
   /** Only an https address. */
   openLink(address: string): void;
+  setTheme(theme: Preferences["theme"]): void;
+  /** The native menus grey out the rest. */
+  offerCommands(commands: CommandId[]): void;
+  /** What `saveLayout` was last given. `hasPaths` says that this launch names what to open. */
+  lastLayout(): Promise<{ text: string; hasPaths: boolean }>;
+  saveLayout(text: string): void;
   pathOf(file: File): string;
   onCommand(run: (command: CommandId) => void): void;
   onOpen(open: (paths: string[]) => void): void;

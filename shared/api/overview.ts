@@ -57,7 +57,7 @@ export interface StateView {
   damaged: boolean;
   problems: { errors: number; warnings: number; notes: number };
   /** `version` differs whenever there is more to show. */
-  run?: { active: boolean; version: number };
+  run?: { active: boolean; awaitsConfirmation: boolean; version: number };
 }
 
 export interface LockView {

@@ -1,6 +1,8 @@
 // What the window may ask. The engine checks every request against these.
+
 import { z } from "zod";
 import { rootSettings } from "./roots.ts";
+import { preferences } from "./settings.ts";
 
 const text = z.string();
 const path = z.string().min(1);
@@ -70,6 +72,7 @@ export const requests = {
   overview: nothing,
   open: z.object({ paths: z.array(path) }),
   openSample: nothing,
+  reopenProject: z.object({ path }),
   closeProject: z.object({ path }),
   rescan: nothing,
   trust: z.object({ path }),
@@ -90,6 +93,12 @@ export const requests = {
   createConfigMap: z.object(configMap),
   acceptExposure: z.object({ text }),
   setReadOnly: z.object({ state, readOnly: z.boolean() }),
+
+  settings: nothing,
+  setPreferences: preferences,
+  revokeTrust: z.object({ path }),
+  historyUsage: nothing,
+  clearHistory: nothing,
 
   rows: z.object({ view: treeView, start: index, end: index }),
   locate: z.object({ view: treeView, target }),

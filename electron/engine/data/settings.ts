@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { RootSettings } from "../../../shared/api/roots.ts";
+import { type Preferences, preferences } from "../../../shared/api/settings.ts";
 import { fail } from "../../../shared/failure.ts";
 import { installFile, readText } from "../files.ts";
 import { expectVersion } from "./home.ts";
@@ -12,6 +13,7 @@ export interface Settings {
   readOnly: string[];
   /** By root. */
   roots: Record<string, RootSettings>;
+  preferences?: Preferences;
 }
 
 export const DEFAULT_SETTINGS: Settings = { version: 1, recents: [], trusted: [], readOnly: [], roots: {} };
@@ -29,6 +31,20 @@ export async function readSettings(home: string): Promise<Settings> {
   expectVersion(pathIn(home), stored.version, 1);
   return { ...DEFAULT_SETTINGS, ...stored };
 }
+
+/** The file can be edited by hand, and a value that makes no sense there counts as not set. */
+export function preferencesIn({ preferences: stored }: Settings): Preferences {
+  const { theme, defaultCli, versionsKept } = preferences.shape;
+  return {
+    theme: theme.safeParse(stored?.theme).data,
+    defaultCli: defaultCli.safeParse(stored?.defaultCli).data,
+    versionsKept: versionsKept.safeParse(stored?.versionsKept).data,
+  };
+}
+
+/** `undefined` while the settings cannot be read. */
+export const readPreferences = (home: string): Promise<Preferences | undefined> =>
+  readSettings(home).then(preferencesIn, () => undefined);
 
 let lastUpdate: Promise<unknown> = Promise.resolve();
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import type { CliKind, LocalSide } from "../../../shared/api/overview.ts";
 import { TERRAFORM_REGISTRY, TOFU_REGISTRY } from "../../../shared/state/provider.ts";
+import { readPreferences } from "../data/settings.ts";
 import { listFolder, readText } from "../files.ts";
 import { readHead } from "../stores/read-file.ts";
 import { encryptsState } from "../terraform/encryption.ts";
@@ -20,7 +21,7 @@ export interface Root extends Setup {
   isInitialised: boolean;
   backend: ResolvedBackend;
   selected: string;
-  /** The CLI that the user chose for it or, failing that, that its files point to. */
+  /** The CLI that the user chose for it or, failing that, that its files point to, or else the user's default. */
   uses: CliKind | undefined;
   /** It has a terragrunt.hcl, and is run through Terragrunt. */
   isUnit: boolean;
@@ -91,9 +92,12 @@ export async function readRoot(setup: Setup, known?: Configuration): Promise<Roo
   const isWaiting = isUnit && !(setup.unit && names.some(isConfigurationFile));
   const configuration = (!setup.unit && known) || (await readConfiguration(workingFolder, names));
   const record = isWaiting ? {} : await readBackendRecord(setup);
-  const uses = setup.settings.cli ?? (await cliEvidence(workingFolder, names, configuration, record));
+  const evident = setup.settings.cli ?? (await cliEvidence(workingFolder, names, configuration, record));
   const encrypts =
-    uses !== "terraform" && (encryptsState(environmentOf(setup).TF_ENCRYPTION) ?? configuration.encrypts);
+    evident !== "terraform" && (encryptsState(environmentOf(setup).TF_ENCRYPTION) ?? configuration.encrypts);
+  // Terragrunt and a custom command pick their own CLI, and Terraform cannot read what OpenTofu encrypts.
+  const takesDefault = !evident && !isUnit && !setup.settings.command && !encrypts;
+  const uses = takesDefault ? (await readPreferences(setup.home))?.defaultCli : evident;
   const root: Root = {
     ...setup,
     isUnit,

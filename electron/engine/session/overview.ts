@@ -32,7 +32,11 @@ function stateView(session: Session, slot: Slot, preview: Preview): StateView {
     location: store.location,
     project,
     root: root?.setup.key,
-    run: slot.run && { active: isActive(slot.run), version: slot.run.version },
+    run: slot.run && {
+      active: isActive(slot.run),
+      awaitsConfirmation: slot.run.status === "waiting",
+      version: slot.run.version,
+    },
     remote: store.remote,
     selected: root?.root?.selected === name,
     deletable: isDeletable(slot),
