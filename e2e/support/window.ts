@@ -84,6 +84,16 @@ export class Window {
     await this.page.getByRole("menuitem", { name: item }).first().click();
   }
 
+  /** Through the palette, by keyboard alone. */
+  async command(name: string): Promise<void> {
+    await expect(this.dialog).toBeHidden();
+    await this.page.keyboard.press("ControlOrMeta+k");
+    await expect(this.dialog.getByRole("combobox")).toBeFocused();
+    await this.page.keyboard.insertText(`>${name}`);
+    await expect(this.dialog.getByRole("option", { selected: true })).toContainText(name);
+    await this.page.keyboard.press("Enter");
+  }
+
   /** Native file dialogs cannot be driven, so the next ones are answered with this path. */
   async answerFileDialog(path: string): Promise<void> {
     await this.app.evaluate(({ dialog }, filePath) => {

@@ -1,11 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { app, type BrowserWindow, clipboard, ipcMain, shell } from "electron";
+import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme, shell } from "electron";
+import type { Preferences } from "../../shared/api/settings.ts";
 import { parseNamespace } from "../../shared/namespace.ts";
 import { homeFolder } from "../engine/data/home.ts";
+import { readPreferences } from "../engine/data/settings.ts";
 import { choose } from "./dialogs.ts";
 import { superviseEngine } from "./engine-process.ts";
-import { installMenu } from "./menu.ts";
+import { readLayout, writeLayout } from "./layout-file.ts";
+import { enableOnly, installMenu } from "./menu.ts";
 import { createWindow, registerPageScheme } from "./window.ts";
 
 /** Unpackaged, the first operand is the app itself. */
@@ -24,7 +27,12 @@ function open(paths: string[]): void {
   else if (paths.length > 0) window?.webContents.send("open", paths);
 }
 
-function start(): void {
+function setTheme(theme: unknown): void {
+  nativeTheme.themeSource = theme === "light" || theme === "dark" ? theme : "system";
+}
+
+function start(theme: Preferences["theme"]): void {
+  setTheme(theme);
   const engine = superviseEngine(() => window?.webContents.send("engine-restarted"));
   installMenu((command) => window?.webContents.send("command", command));
   const created = createWindow();
@@ -40,6 +48,10 @@ function start(): void {
     open(paths);
   });
   ipcMain.handle("choose", (_, choice) => choose(created, choice));
+  ipcMain.handle("last-layout", () => ({ text: readLayout(), hasPaths: Boolean(waiting?.length) }));
+  ipcMain.on("save-layout", (_, text) => writeLayout(String(text)));
+  ipcMain.on("set-theme", (_, chosen) => setTheme(chosen));
+  ipcMain.on("offer-commands", (_, commands) => Array.isArray(commands) && enableOnly(commands));
   ipcMain.on("copy", (_, text) => clipboard.writeText(String(text)));
   ipcMain.on("open-link", (_, address) => /^https:\/\//.test(address) && shell.openExternal(address));
 }
@@ -60,5 +72,5 @@ if (app.requestSingleInstanceLock({ paths: launchPaths })) {
     open([path]);
   });
   app.on("window-all-closed", () => app.quit());
-  void app.whenReady().then(start);
+  void Promise.all([readPreferences(homeFolder()), app.whenReady()]).then(([preferences]) => start(preferences?.theme));
 } else app.quit();

@@ -1,5 +1,5 @@
-import { FolderOpen } from "lucide-react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { FolderOpen, Keyboard, Settings } from "lucide-react";
+import { Panel, Separator } from "react-resizable-panels";
 import { plural } from "../../shared/words.ts";
 import { StagedBar } from "../changes/staged-bar.tsx";
 import { runCommand } from "../commands/actions.tsx";
@@ -9,11 +9,13 @@ import { CompareScreen } from "../compare/compare-screen.tsx";
 import { useCompare } from "../compare/store.ts";
 import { DragHint } from "../drag/drag.tsx";
 import { useEngine, useStateView } from "../engine/store.ts";
+import { useLayout } from "../layout/layout.ts";
+import { RememberedGroup } from "../layout/remembered-group.tsx";
 import { Panes } from "../panes/panes.tsx";
 import { usePanes } from "../panes/store.ts";
 import { openReview } from "../review/review-dialog.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
-import { Banner, Button, IconButton } from "../ui/controls.tsx";
+import { Banner, Button, IconButton, Loading } from "../ui/controls.tsx";
 import { DialogHost } from "../ui/dialog.tsx";
 import { ExposureHost } from "../ui/exposure.tsx";
 import { MenuHost } from "../ui/menu.tsx";
@@ -41,6 +43,8 @@ function TopBar() {
           {projects.flatMap(({ roots }) => roots).find(({ key }) => key === shownRoot)?.cli}
         </span>
         <IconButton icon={FolderOpen} label="Open another folder" onClick={() => runCommand("openFolder")} />
+        <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={() => runCommand("shortcuts")} />
+        <IconButton icon={Settings} label="Settings" onClick={() => runCommand("settings")} />
       </div>
     </header>
   );
@@ -71,8 +75,9 @@ function Workbench() {
   const isComparing = useCompare(({ state }) => state !== undefined);
   return (
     <>
-      <Group className="fill">
+      <RememberedGroup name="sidebar" className="fill">
         <Panel
+          id="sidebar"
           defaultSize={innerWidth > 1300 ? 236 : 200}
           minSize={170}
           maxSize={420}
@@ -80,11 +85,11 @@ function Workbench() {
         >
           <Sidebar />
         </Panel>
-        <Separator className="divider" />
-        <Panel>
+        <Separator className="divider" aria-label="Resize the sidebar" />
+        <Panel id="main">
           <main className="pane stack">{isComparing ? <CompareScreen /> : <Panes />}</main>
         </Panel>
-      </Group>
+      </RememberedGroup>
       {isComparing ? <CompareBar /> : <StagedBar />}
     </>
   );
@@ -92,11 +97,12 @@ function Workbench() {
 
 export function App() {
   const hasProjects = useEngine(({ projects }) => projects.length > 0);
+  const isReopening = useLayout((store) => store.isReopening);
   return (
     <div className="pane stack">
       {hasProjects && <TopBar />}
       <Alerts />
-      {hasProjects ? <Workbench /> : <Welcome />}
+      {hasProjects ? <Workbench /> : isReopening ? <Loading text="Reopening your projects" /> : <Welcome />}
       <DialogHost />
       <ExposureHost />
       <MenuHost />

@@ -1,10 +1,14 @@
 // Connects the window to the engine and to what happens outside the page.
-import { runCommand } from "../commands/actions.tsx";
-import { commandForKey } from "../commands/keys.ts";
+
+import { isOffered, runCommand } from "../commands/actions.tsx";
+import { commandsForKey } from "../commands/keys.ts";
+import { keepMenusCurrent } from "../commands/native-menus.ts";
 import { closeComparison } from "../compare/store.ts";
 import { connect, engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { useEngine } from "../engine/store.ts";
+import { parseLayout, useLayout } from "../layout/layout.ts";
+import { rememberLayout, reopen } from "../layout/remember.ts";
 import { show, usePanes } from "../panes/store.ts";
 import { closeDialog, useDialog } from "../ui/dialog.tsx";
 import { isAskingAboutExposure } from "../ui/exposure.tsx";
@@ -24,9 +28,26 @@ async function recoverEngine(): Promise<void> {
   toast("The engine stopped and has been restarted. Your staged changes are kept.", "warn");
 }
 
-/** Projects that the engine reopened for their staged changes start with one of those on show. */
 async function start(): Promise<void> {
-  await connect();
+  // Asked first, because connecting hands over the launch's paths.
+  const asking = desktop.lastLayout();
+  const connecting = connect();
+  const { text, hasPaths } = await asking;
+  const layout = parseLayout(text);
+  const isReopening = !hasPaths && Boolean(layout?.projects.length);
+  useLayout.setState({ sizes: layout?.sizes ?? {}, isReopening });
+  try {
+    await connecting;
+    if (layout && isReopening) await reopen(layout);
+  } finally {
+    useLayout.setState({ isReopening: false });
+  }
+  rememberLayout();
+  showAnyState();
+}
+
+/** Preferably one with staged changes, for which the engine reopens a project by itself. */
+function showAnyState(): void {
   const states = Object.values(useEngine.getState().states);
   const first = states.find(({ staged, reading }) => staged || reading) ?? states[0];
   if (first && !usePanes.getState().panes[0]?.state) show(first.id);
@@ -36,13 +57,14 @@ export function listenToDesktop(): void {
   desktop.onOpen(openPaths);
   desktop.onCommand((command) => isModal() || runCommand(command));
   desktop.onEngineRestart(() => reporting(recoverEngine));
+  keepMenusCurrent();
   void reporting(start);
 
   addEventListener("keydown", (event) => {
-    const command = isModal() || event.defaultPrevented ? undefined : commandForKey(event);
-    if (!command) return;
-    event.preventDefault();
-    runCommand(command);
+    const commands = isModal() || event.defaultPrevented ? [] : commandsForKey(event);
+    if (commands.length > 0) event.preventDefault();
+    const command = commands.find(isOffered);
+    if (command) runCommand(command);
   });
   addEventListener("focus", () => engine.rescan().catch(() => {}));
   addEventListener("dragover", (event) => {

@@ -1,11 +1,14 @@
 // What each command does. Its entry yields nothing while the command does not apply.
+
 import type { StateView } from "../../shared/api/overview.ts";
-import { COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
+import { COMMAND_IDS, COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
 import { parseNamespace } from "../../shared/namespace.ts";
 import { formatTarget, type Target, targetId } from "../../shared/state/target.ts";
 import { openPaths, showOpened } from "../app/open.ts";
 import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
 import { OpenClusterDialog } from "../clusters/open-dialog.tsx";
+import { resolveConflict } from "../compare/choose-side.tsx";
+import { MERGE_OFFERS } from "../compare/offers.tsx";
 import { openComparison, useCompare } from "../compare/store.ts";
 import { editInstance } from "../dialogs/edit-dialog.tsx";
 import { MoveDialog } from "../dialogs/move-dialog.tsx";
@@ -13,6 +16,8 @@ import { CompareStateDialog, ProviderDialog, WorkspaceDialog } from "../dialogs/
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { stateView, useEngine } from "../engine/store.ts";
+import { revertLast } from "../history/actions.ts";
+import { openRestore } from "../history/versions-dialog.tsx";
 import { openLock } from "../locks/lock-dialog.tsx";
 import { Palette } from "../palette/palette.tsx";
 import {
@@ -33,14 +38,15 @@ import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
 import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
 import { openReview } from "../review/review-dialog.tsx";
 import { openRootSettings } from "../roots/settings-dialog.tsx";
+import { SettingsDialog } from "../settings/settings-dialog.tsx";
 import { copy } from "../ui/copy.ts";
 import { showDialog } from "../ui/dialog.tsx";
+import { focusSoon } from "../ui/focus.ts";
 import type { Action } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { keysOf } from "./keys.ts";
-
-type Run = () => unknown;
-type Offer = () => Run | undefined | false;
+import type { Offer } from "./offer.ts";
+import { ShortcutSheet } from "./shortcut-sheet.tsx";
 
 const shownState = (): StateView | undefined =>
   useCompare.getState().state ? undefined : stateView(activePane().state);
@@ -105,7 +111,12 @@ const OFFERS: Record<CommandId, Offer> = {
     const path = shownState()?.project ?? useEngine.getState().projects.at(-1)?.path;
     return path !== undefined && (() => engine.closeProject({ path }));
   },
+  settings: () => () => showDialog(<SettingsDialog />),
+  shortcuts: () => () => showDialog(<ShortcutSheet />),
 
+  resolveConflict: onState(resolveConflict, ({ localSides }) => localSides.length),
+  restoreVersion: onState(openRestore),
+  revertApply: onState(revertLast),
   refresh: onState(({ id }) => engine.load({ state: id, again: true }), Boolean),
   compareFile: onState(compareWithFile),
   compareState: onState(
@@ -210,10 +221,22 @@ const OFFERS: Record<CommandId, Offer> = {
     return staged().steps.length > 0 && (() => openReview({ kind: "staged" }));
   },
 
-  search: () => () =>
-    showDialog(
-      <Palette commands={commandActions(Object.keys(OFFERS).filter((id) => id !== "search") as CommandId[])} />,
-    ),
+  ...MERGE_OFFERS,
+
+  search: () => () => showDialog(<Palette commands={actionsOf(COMMAND_IDS.filter((id) => id !== "search"))} />),
+  goToSidebar: () =>
+    useEngine.getState().projects.length > 0 && (() => focusSoon('nav [aria-current="true"]', "nav .workspace-name")),
+  goToResources() {
+    if (useCompare.getState().comparison) return () => focusSoon('main [role="listbox"]');
+    return (
+      shownState()?.summary &&
+      (() => {
+        showTab("resources");
+        focusInPane(usePanes.getState().active, '[role="tree"]');
+      })
+    );
+  },
+  goToInspector: onSelection(() => focusSoon('aside [role="tab"][data-selected]', "aside button")),
   filter: onState(() => {
     showTab("resources");
     focusInPane(usePanes.getState().active, "input");
@@ -225,24 +248,30 @@ const OFFERS: Record<CommandId, Offer> = {
       focusInPane(otherPane(), ':is([role="tree"], .state-choices button)');
       activate(otherPane());
     }),
+  showOutputs: onState(() => showTab("outputs")),
   showProblems: onState(() => showTab("problems")),
   showGraph: onState(() => showTab("graph")),
   showRun: onState(() => showTab("run"), isInRoot),
   showHistory: onState(() => showTab("history")),
 };
 
+const groupOf = (id: CommandId): string | undefined =>
+  COMMAND_IDS.slice(0, COMMAND_IDS.indexOf(id) + 1).findLast((other) => COMMANDS[other].startsGroup);
+
 function labelOf(id: CommandId): string {
   if (id === "toggleReadOnly") return shownState()?.readOnly ? "Mark writable" : "Mark read-only";
   return COMMANDS[id].label;
 }
 
-const commandActions = (ids: readonly CommandId[]): Action[] =>
+export const actionsOf = (ids: readonly CommandId[]): Action[] =>
   ids.flatMap((id) => {
     const run = OFFERS[id]();
-    return run ? [{ label: labelOf(id), keys: keysOf(id), run }] : [];
+    return run ? [{ label: labelOf(id), keys: keysOf(id), also: COMMANDS[id].also, group: groupOf(id), run }] : [];
   });
 
-export const actionsFor = (menu: "State" | "Resource"): Action[] => commandActions(commandsIn(menu));
+export const isOffered = (id: CommandId): boolean => Boolean(OFFERS[id]());
+
+export const actionsFor = (menu: "State" | "Resource"): Action[] => actionsOf(commandsIn(menu));
 
 export function runCommand(id: CommandId): void {
   const run = OFFERS[id]();

@@ -4,7 +4,7 @@ import type { Version } from "../../shared/api/requests.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { nameOfEntry } from "../history/versions-dialog.tsx";
+import { useVersionNames } from "../history/version-names.ts";
 import { SelectField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { showComparison } from "./store.ts";
@@ -15,6 +15,7 @@ export function AncestorDialog({ comparison: { state, ancestor } }: { comparison
   );
   const [choice, setChoice] = useState(ancestor ? "current" : "none");
   const [proven, setProven] = useState(ancestor?.proven ?? false);
+  const names = useVersionNames(past, [Number(choice)]);
 
   async function use(): Promise<void> {
     const [path] = choice === "file" ? await desktop.choose({ kind: "state-file" }) : [];
@@ -35,7 +36,7 @@ export function AncestorDialog({ comparison: { state, ancestor } }: { comparison
         onChange={setChoice}
         options={[
           ...(ancestor ? [["current", ancestor.name] as const] : []),
-          ...past.map((entry, at) => [String(at), nameOfEntry(entry)] as const),
+          ...names.map((name, at) => [String(at), name] as const),
           ["file", "A file…"],
           ["none", "None"],
         ]}

@@ -1,49 +1,16 @@
 import { Ellipsis } from "lucide-react";
-import type { Comparison } from "../../shared/api/compare.ts";
 import { plural } from "../../shared/words.ts";
-import { Diff } from "../editor/lazy.tsx";
-import { engine } from "../engine/connection.ts";
+import { actionsOf } from "../commands/actions.tsx";
+import { CommandButton } from "../commands/command-button.tsx";
 import { openReview } from "../review/review-dialog.tsx";
 import { Button, IconButton, Pill } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
-import { type Action, showMenu } from "../ui/menu.tsx";
-import { reporting, toast } from "../ui/toasts.tsx";
-import { closeComparison, pickNextUndecided, refreshComparison, useCompare } from "./store.ts";
-
-async function showWhole({ names }: Comparison): Promise<void> {
-  const pair = await engine.wholeDiff();
-  showDialog(
-    <Dialog title="Both states in full" shape="wide">
-      <div className="halves dim">
-        <span className="clip">{names.local}</span>
-        <span className="clip">{names.remote}</span>
-      </div>
-      <Diff {...pair} />
-      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
-        <Button onClick={closeDialog}>Close</Button>
-      </div>
-    </Dialog>,
-  );
-}
-
-async function archive(): Promise<void> {
-  const said = await engine.archiveLocal();
-  closeComparison();
-  toast(said);
-}
-
-const moreActions = (comparison: Comparison): Action[] => [
-  { label: "Read both sides again", run: refreshComparison },
-  ...(comparison.canShowWhole ? [{ label: "Show both states in full", run: () => showWhole(comparison) }] : []),
-  ...(comparison.entries.length > 0 && !comparison.titles
-    ? [{ label: "Force push the local side…", run: () => openReview({ kind: "force-push" }) }]
-    : []),
-];
+import { showMenu } from "../ui/menu.tsx";
+import { useCompare } from "./store.ts";
 
 export function CompareBar() {
   const comparison = useCompare((store) => store.comparison);
   if (!comparison) return <footer className="bottom-bar" />;
-  const { state, entries, verdict, canPull, canArchive, titles } = comparison;
+  const { state, entries, verdict, titles } = comparison;
   const asked = entries.filter(({ needsDecision }) => needsDecision).length;
   const left = entries.filter(({ undecided }) => undecided).length;
   const isSimple = verdict.newer !== undefined && !titles;
@@ -55,12 +22,12 @@ export function CompareBar() {
         </Pill>
       )}
       <span className="fill clip dim">Both sides are backed up before anything is written.</span>
-      <IconButton icon={Ellipsis} label="More actions" onClick={(event) => showMenu(event, moreActions(comparison))} />
-      {left > 0 && (
-        <Button onClick={pickNextUndecided}>
-          Next conflict <kbd>N</kbd>
-        </Button>
-      )}
+      <IconButton
+        icon={Ellipsis}
+        label="More actions"
+        onClick={(event) => showMenu(event, actionsOf(["compareAgain", "showWhole", "forcePush"]))}
+      />
+      <CommandButton command="nextConflict" />
       {entries.length > 0 && (
         <Button look={isSimple ? "" : "primary"} disabled={left > 0} onClick={() => openReview({ kind: "merge" })}>
           {isSimple || titles ? "Review the merge" : "Review and push"}
@@ -71,21 +38,9 @@ export function CompareBar() {
           Initialise…
         </Button>
       )}
-      {verdict.newer === "local" && !titles && (
-        <Button look="primary" onClick={() => openReview({ kind: "push" })}>
-          Push local as it is…
-        </Button>
-      )}
-      {canPull && (
-        <Button look="primary" onClick={() => openReview({ kind: "pull" })}>
-          Pull…
-        </Button>
-      )}
-      {canArchive && (
-        <Button look="primary" onClick={() => reporting(archive)}>
-          Archive the local file
-        </Button>
-      )}
+      <CommandButton command="push" look="primary" />
+      <CommandButton command="pull" look="primary" />
+      <CommandButton command="archiveLocal" look="primary" />
     </footer>
   );
 }

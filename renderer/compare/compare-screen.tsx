@@ -3,11 +3,10 @@ import { useMemo, useState } from "react";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
 import { formatCount } from "../../shared/words.ts";
 import { openPaths } from "../app/open.ts";
+import { runCommand } from "../commands/actions.tsx";
 import { Button, Empty, failureText, IconButton, Loading, Pill } from "../ui/controls.tsx";
-import { showDialog } from "../ui/dialog.tsx";
 import { type ListRow, PickList } from "../ui/pick-list.tsx";
 import { reporting } from "../ui/toasts.tsx";
-import { AncestorDialog } from "./ancestor-dialog.tsx";
 import { EntryDetail } from "./entry-detail.tsx";
 import { closeComparison, useCompare } from "./store.ts";
 
@@ -139,7 +138,7 @@ export function CompareScreen() {
                 type="button"
                 className="pill"
                 aria-label="Change the ancestor"
-                onClick={() => showDialog(<AncestorDialog comparison={comparison} />)}
+                onClick={() => runCommand("changeAncestor")}
               >
                 Change
               </button>

@@ -3,6 +3,7 @@ import type { Comparison, EntryView } from "../../shared/api/compare.ts";
 import type { DecisionRequest, Version } from "../../shared/api/requests.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { type Failure, toFailure } from "../../shared/failure.ts";
+import type { Side } from "../../shared/reconcile/merge.ts";
 import { engine } from "../engine/connection.ts";
 import { show } from "../panes/store.ts";
 
@@ -13,6 +14,8 @@ interface CompareStore {
   comparison?: Comparison;
   failure?: Failure;
   picked: string[];
+  /** The side that the diff sets against the ancestor. */
+  ancestorAgainst?: Side;
 }
 
 export const useCompare = create<CompareStore>(() => ({ picked: [] }));

@@ -1,5 +1,6 @@
 import type { StateView } from "../../shared/api/overview.ts";
 import type { Version } from "../../shared/api/requests.ts";
+import { fail } from "../../shared/failure.ts";
 import { plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
@@ -19,6 +20,12 @@ export async function revert(apply: string): Promise<void> {
   const { leftAlone } = await engine.revert({ apply });
   if (leftAlone.length > 0) toast(`The revert is staged. Later work is kept on ${listed(leftAlone)}.`, "warn");
   else toast("The revert is staged");
+}
+
+export async function revertLast({ id, label }: StateView): Promise<void> {
+  const { entries } = await engine.timeline({ state: id });
+  const last = entries.find(({ apply }) => apply)?.apply;
+  await revert(last ?? fail("not-found", `The history of ${label} holds no Apply by Statecraft.`));
 }
 
 export async function exportVersion(version: Version): Promise<void> {

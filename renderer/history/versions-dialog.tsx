@@ -1,17 +1,17 @@
 import { useMemo, useState } from "react";
 import type { TimelineEntry } from "../../shared/api/compare.ts";
 import type { StateView } from "../../shared/api/overview.ts";
+import { fail } from "../../shared/failure.ts";
 import { plural } from "../../shared/words.ts";
+import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { ItemDiff, itemRow } from "../review/diff-item.tsx";
 import { Button, Empty, Loading, SelectField } from "../ui/controls.tsx";
-import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { PickList } from "../ui/pick-list.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { restore } from "./actions.ts";
-
-export const nameOfEntry = ({ version, title, time, source }: TimelineEntry): string =>
-  version.kind === "state" ? title : `${title} · ${new Date(time).toLocaleString()} · ${source}`;
+import { useVersionNames } from "./version-names.ts";
 
 export function VersionsDialog({
   state,
@@ -31,11 +31,12 @@ export function VersionsDialog({
   const picked = chosen ?? listing?.items.slice(0, 1).map(({ address }) => address) ?? [];
   const item = listing?.items.find(({ address }) => address === picked.at(-1));
 
+  const names = useVersionNames(entries, [ends.from, ends.to]);
   const field = (end: "from" | "to", label: string) => (
     <SelectField
       label={label}
       value={String(ends[end])}
-      options={entries.map((entry, at) => [String(at), nameOfEntry(entry)])}
+      options={names.map((name, at) => [String(at), name])}
       onChange={(at) => {
         setEnds({ ...ends, [end]: Number(at) });
         setChosen(undefined);
@@ -78,4 +79,10 @@ export function VersionsDialog({
       </div>
     </Dialog>
   );
+}
+
+export async function openRestore(state: StateView): Promise<void> {
+  const { entries } = await engine.timeline({ state: state.id });
+  if (entries.length < 2) fail("not-found", `No earlier version of ${state.label} is kept.`);
+  showDialog(<VersionsDialog state={state} entries={entries} from={1} to={0} />);
 }

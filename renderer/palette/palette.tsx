@@ -1,6 +1,6 @@
 // One box for resources in every state, the states themselves, and commands.
 import { Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
 import { plural } from "../../shared/words.ts";
 import { closeComparison } from "../compare/store.ts";
@@ -50,12 +50,13 @@ export function Palette({ commands }: { commands: Action[] }) {
   const revisions = Object.values(states).map(({ revision }) => revision);
   const { value: result, pending } = useQuery("search", query && !onlyCommands ? { query } : null, revisions.join());
 
-  const named = (label: string): boolean => label.toLowerCase().includes(query.toLowerCase());
+  const words = query.toLowerCase().split(/\s+/);
+  const named = (label: string): boolean => words.every((word) => label.toLowerCase().includes(word));
   const hits = (result?.hits ?? []).map((hit) => ({
     key: `${hit.state} ${hit.address}`,
     content: (
       <>
-        <div className="mono clip">{hit.address}</div>
+        <div className="mono prose">{hit.address}</div>
         {hit.match && <div className="mono clip dim">{`${hit.match.path} = ${hit.match.text}`}</div>}
       </>
     ),
@@ -72,9 +73,20 @@ export function Palette({ commands }: { commands: Action[] }) {
       run: () => goTo({ state: id }, "resources"),
     }));
   const actions = commands
-    .filter(({ label }) => named(label))
+    .filter(({ label, also = "" }) => named(`${label} ${also}`))
+    .toSorted((a, b) => Number(named(b.label)) - Number(named(a.label)))
     .map(({ label, keys, run }) => ({ key: label, content: label, aside: <kbd>{keys}</kbd>, run }));
-  const items: Item[] = [...places, ...hits, ...actions];
+  // Hits come last, so that their arrival moves nothing under the cursor.
+  const items: Item[] = [...places, ...actions, ...hits];
+  const awaitsHit = pending && cursor >= places.length + actions.length;
+
+  // Enter straight after a paste means the answer to that search, not to the one before.
+  const [isChoosing, setChoosing] = useState(false);
+  useEffect(() => {
+    if (!isChoosing || awaitsHit) return;
+    setChoosing(false);
+    choose(items[cursor]);
+  });
 
   function choose(item: Item | undefined): void {
     if (!item) return;
@@ -87,7 +99,7 @@ export function Palette({ commands }: { commands: Action[] }) {
     if (moved !== undefined) {
       setCursor(moved);
       document.getElementById(`palette-${moved}`)?.scrollIntoView({ block: "nearest" });
-    } else if (event.key === "Enter") choose(items[cursor]);
+    } else if (event.key === "Enter") awaitsHit ? setChoosing(true) : choose(items[cursor]);
     else return;
     event.preventDefault();
   }
@@ -109,6 +121,7 @@ export function Palette({ commands }: { commands: Action[] }) {
           onChange={({ target }) => {
             setText(target.value);
             setCursor(0);
+            setChoosing(false);
           }}
           onKeyDown={onKeyDown}
         />

@@ -1,6 +1,7 @@
 import { Fragment } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { Panel, Separator } from "react-resizable-panels";
 import { Inspector } from "../inspector/inspector.tsx";
+import { RememberedGroup } from "../layout/remembered-group.tsx";
 import { StatePane } from "./state-pane.tsx";
 import { usePanes } from "./store.ts";
 import "./panes.css";
@@ -8,23 +9,23 @@ import "./panes.css";
 export function Panes() {
   const count = usePanes(({ panes }) => panes.length);
   return (
-    <Group className="fill">
-      <Panel minSize={400}>
-        <Group>
+    <RememberedGroup name="inspector" className="fill">
+      <Panel id="panes" minSize={400}>
+        <RememberedGroup name="panes">
           {[0, 1].slice(0, count).map((index) => (
             <Fragment key={index}>
-              {index > 0 && <Separator className="divider" />}
+              {index > 0 && <Separator className="divider" aria-label="Resize the panes" />}
               <Panel id={`pane-${index}`} minSize={200}>
                 <StatePane index={index} />
               </Panel>
             </Fragment>
           ))}
-        </Group>
+        </RememberedGroup>
       </Panel>
-      <Separator className="divider" />
-      <Panel defaultSize="30%" minSize={330}>
+      <Separator className="divider" aria-label="Resize the inspector" />
+      <Panel id="inspector" defaultSize="30%" minSize={330}>
         <Inspector />
       </Panel>
-    </Group>
+    </RememberedGroup>
   );
 }

@@ -1,4 +1,4 @@
-import { Columns2, Ellipsis, FilePlus2, FileWarning, RefreshCw, X } from "lucide-react";
+import { CloudDownload, Columns2, Ellipsis, FilePlus2, FileWarning, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { CURRENT_FORMAT } from "../../shared/state/document.ts";
@@ -12,6 +12,7 @@ import { Timeline } from "../history/timeline.tsx";
 import { openLock } from "../locks/lock-dialog.tsx";
 import { ProblemsTab } from "../problems/problems-tab.tsx";
 import { openReview } from "../review/review-dialog.tsx";
+import { Remedy } from "../roots/remedy.tsx";
 import { RunTab } from "../runs/run-tab.tsx";
 import { ResourceTree } from "../tree/resource-tree.tsx";
 import { Ago } from "../ui/ago.tsx";
@@ -40,7 +41,11 @@ function Banners({ index, pane, state }: { index: number; pane: Pane; state: Sta
   return (
     <>
       {summary && failure && (summary.exists || failure.code !== "refused") && (
-        <Banner text={`${failureText(failure)}${failure.code === "refused" ? "" : "\nThis is the last good read."}`} />
+        <Banner text={`${failureText(failure)}${failure.code === "refused" ? "" : "\nThis is the last good read."}`}>
+          {failure.code === "untrusted" && (
+            <Remedy failure={failure} place={state} retry={() => engine.load({ state: id, again: true })} />
+          )}
+        </Banner>
       )}
       {summary?.exists && summary.format < CURRENT_FORMAT && (
         <Banner text={`This state has format ${summary.format}, and is read-only until it is upgraded.`}>
@@ -67,8 +72,24 @@ function Banners({ index, pane, state }: { index: number; pane: Pane; state: Sta
   );
 }
 
+const isUnread = ({ summary, failure, reading }: StateView): boolean => !summary && !failure && !reading;
+
+const isWaiting = ({ waits }: Pane, state: StateView): boolean => Boolean(waits) && state.remote && isUnread(state);
+
 function Contents({ index, pane, state }: { index: number; pane: Pane; state: StateView }) {
   const { id, summary, failure, revision } = state;
+  if (isWaiting(pane, state))
+    return (
+      <Empty
+        icon={CloudDownload}
+        title="Not read yet"
+        text="This pane is as you left it. Its backend has not been asked."
+      >
+        <Button look="primary" onClick={() => updatePane(index, { waits: false })}>
+          Read it
+        </Button>
+      </Empty>
+    );
   if (!summary)
     return failure && !state.reading ? (
       failure.code === "cli-failed" && state.problems.errors > 0 ? (
@@ -154,7 +175,7 @@ export function StatePane({ index }: { index: number }) {
   const isSplit = usePanes(({ panes }) => panes.length > 1);
   const isActive = usePanes(({ active }) => active === index);
   const state = useStateView(pane?.state);
-  const unread = state && !state.summary && !state.failure && !state.reading ? state.id : undefined;
+  const unread = pane && state && isUnread(state) && !isWaiting(pane, state) ? state.id : undefined;
   useEffect(() => {
     if (unread) void reporting(() => engine.load({ state: unread }));
   }, [unread]);

@@ -3,8 +3,11 @@ import type { StateId } from "../../shared/changes/change.ts";
 import type { Target } from "../../shared/state/target.ts";
 import { engine } from "../engine/connection.ts";
 import { useEngine } from "../engine/store.ts";
+import { focusSoon } from "../ui/focus.ts";
 
-export type PaneTab = "resources" | "outputs" | "graph" | "problems" | "history" | "run";
+export const PANE_TABS = ["resources", "outputs", "graph", "problems", "history", "run"] as const;
+
+export type PaneTab = (typeof PANE_TABS)[number];
 
 export interface Pane {
   state?: StateId;
@@ -17,11 +20,13 @@ export interface Pane {
   /** A new object each time that the tree should scroll to it. */
   cursor?: { index: number; id: string; center?: boolean };
   anchor: number;
+  /** It was restored at launch, and does not contact its backend until the user asks. */
+  waits?: boolean;
 }
 
 const NOTHING: Pane["selection"] = new Map();
 
-const paneFor = (state?: StateId): Pane => ({
+export const paneFor = (state?: StateId): Pane => ({
   state,
   tab: "resources",
   filter: "",
@@ -57,7 +62,7 @@ export function toggleRow(index: number, id: string): void {
 export function showIn(index: number, state: StateId | undefined): void {
   usePanes.setState(({ panes }) => {
     const next = [...panes];
-    next[index] = state && panes[index]?.state === state ? panes[index] : paneFor(state);
+    next[index] = state && panes[index]?.state === state ? { ...panes[index], waits: false } : paneFor(state);
     return { panes: next, active: index };
   });
 }
@@ -107,5 +112,5 @@ useEngine.subscribe(({ states }, { states: before }) => {
 });
 
 export function focusInPane(index: number, selector: string): void {
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-pane="${index}"] ${selector}`)?.focus());
+  focusSoon(`[data-pane="${index}"] ${selector}`);
 }

@@ -1,5 +1,5 @@
 import { Check, Columns2, Lock, Plus, Settings2, X } from "lucide-react";
-import { useRef } from "react";
+import { type KeyboardEvent, useRef } from "react";
 import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
@@ -7,20 +7,21 @@ import { parseNamespace, STATE_SUFFIX } from "../../shared/namespace.ts";
 import { describeLock, formatCount, plural } from "../../shared/words.ts";
 import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
 import { actionsFor } from "../commands/actions.tsx";
-import { closeComparison, openComparison, useCompare } from "../compare/store.ts";
+import { resolveConflict } from "../compare/choose-side.tsx";
+import { closeComparison, useCompare } from "../compare/store.ts";
 import { WorkspaceDialog } from "../dialogs/state-dialogs.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine, useStateView } from "../engine/store.ts";
 import { openLock } from "../locks/lock-dialog.tsx";
-import { show, showBeside, updatePane, usePanes } from "../panes/store.ts";
+import { type PaneTab, show, showBeside, updatePane, usePanes } from "../panes/store.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { openRootSettings } from "../roots/settings-dialog.tsx";
 import { IconButton, Pill, Spinner, TallyText, type Tone } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
-import { pickMode } from "../ui/virtual.ts";
+import { indexAfterKey, pickMode } from "../ui/virtual.ts";
 import "./sidebar.css";
 
 const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
@@ -39,16 +40,31 @@ const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
 
 function Condition({ state }: { state: StateView }) {
   const { id, summary, failure, staged, reading, localSides } = state;
-  const [side] = localSides;
-  if (side && (summary || !failure)) {
+  const openTab = (tab: PaneTab) => (): void => {
+    closeComparison();
+    updatePane(show(id), { tab });
+  };
+  if (state.run?.awaitsConfirmation) {
+    return (
+      <button
+        type="button"
+        className="pill warn"
+        title="A run waits for you, and holds the workspace"
+        onClick={openTab("run")}
+      >
+        confirm run
+      </button>
+    );
+  }
+  if (localSides.length > 0 && (summary || !failure)) {
     return (
       <button
         type="button"
         className="pill bad"
-        title={`Compare with ${side.name}`}
-        onClick={() => openComparison(id, { kind: "file", path: side.path })}
+        title={`Compare with ${localSides.map(({ name }) => name).join(" or ")}`}
+        onClick={() => resolveConflict(state)}
       >
-        conflict
+        {localSides.length > 1 ? `${localSides.length} conflicts` : "conflict"}
       </button>
     );
   }
@@ -66,19 +82,23 @@ function Condition({ state }: { state: StateView }) {
   }
   const { errors, warnings } = state.problems;
   if (errors + warnings > 0) {
-    const open = (): void => {
-      closeComparison();
-      updatePane(show(id), { tab: "problems" });
-    };
     return (
-      <button type="button" className={`pill ${errors > 0 ? "bad" : "warn"}`} onClick={open}>
-        {state.damaged ? "damaged" : plural(errors + warnings, "problem")}
+      <button type="button" className={`pill ${errors > 0 ? "bad" : "warn"}`} onClick={openTab("problems")}>
+        {state.damaged ? "damaged" : errors > 0 ? plural(errors, "error") : plural(warnings, "warning")}
       </button>
     );
   }
   if (staged) return <TallyText tally={staged} />;
   if (state.caution) return <Pill tone="warn">in use</Pill>;
   return summary && <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;
+}
+
+function stepThroughStates(event: KeyboardEvent<HTMLElement>): void {
+  const names = [...document.querySelectorAll<HTMLElement>(".workspace-name")];
+  const next = indexAfterKey(event, names.indexOf(event.currentTarget), names.length);
+  if (next === undefined) return;
+  event.preventDefault();
+  names[next]?.focus();
 }
 
 function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) {
@@ -88,6 +108,7 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
   const isReceiving = useDrag(({ spot }) => spot?.state === id && spot.pane === undefined);
   const element = useRef<HTMLLIElement>(null);
   useDropTarget(element, { state: id });
+  const isShown = compared ? compared === id : isInPane;
 
   const open = (beside: boolean): void => {
     closeComparison();
@@ -96,7 +117,7 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
   return (
     <li
       ref={element}
-      className={`workspace line ${(compared ? compared === id : isInPane) ? "shown" : ""} ${isReceiving ? "receiving" : ""}`}
+      className={`workspace line ${isShown ? "shown" : ""} ${isReceiving ? "receiving" : ""}`}
       aria-label={state?.label}
       onContextMenu={(event) => {
         open(false);
@@ -107,6 +128,8 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
         type="button"
         className="workspace-name line fill"
         title={state?.location}
+        aria-current={isShown}
+        onKeyDown={stepThroughStates}
         onClick={(event) => open(pickMode(event) !== "only")}
       >
         <span className="clip">{state?.name}</span>

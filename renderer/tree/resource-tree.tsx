@@ -85,7 +85,10 @@ export function ResourceTree({
     const row = rowAt(cursorAt);
     const moved = indexAfterKey(event, cursorAt, total);
     const wantsOpen = { ArrowRight: true, ArrowLeft: false, Enter: !row?.expanded, " ": !row?.expanded }[event.key];
-    if (moved !== undefined) void reporting(() => pick(moved, event.shiftKey ? "range" : "only"));
+    const passed = moved !== undefined && pickMode(event) === "toggle" && rowAt(moved);
+    if (passed) updatePane(index, { cursor: { index: moved, id: passed.id } });
+    else if (event.key === "x" && row && pickMode(event) === "only") void reporting(() => pick(cursorAt, "toggle"));
+    else if (moved !== undefined) void reporting(() => pick(moved, event.shiftKey ? "range" : "only"));
     else if (event.key === "a" && pickMode(event) === "toggle") void reporting(() => pick(0, "range", total - 1));
     else if (event.key === "Escape") clearSelection(index);
     else if (!row || wantsOpen === undefined || pickMode(event) !== "only") return;
@@ -158,6 +161,7 @@ export function ResourceTree({
         aria-activedescendant={visible.some((row) => row.index === cursorAt) ? prefix + cursorAt : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
+        onContextMenu={(event) => showMenu(event, actionsFor("Resource"))}
       >
         {value?.total === 0 &&
           (request?.view.filter ? <Empty icon={SearchX} title="Nothing matches" text={FILTER_HELP} /> : whenEmpty)}

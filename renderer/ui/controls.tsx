@@ -1,4 +1,4 @@
-import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
+import { CircleX, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { Tally } from "../../shared/api/overview.ts";
 import type { Failure } from "../../shared/failure.ts";
@@ -98,7 +98,7 @@ export function Loading({ text, children }: { text: string; children?: ReactNode
 export function Banner({ tone = "warn", text, children }: { tone?: Tone; text: string; children?: ReactNode }) {
   return (
     <div className={`banner line ${tone}`} role={tone === "bad" ? "alert" : "status"}>
-      {tone !== "plain" && <TriangleAlert />}
+      {tone === "bad" ? <CircleX /> : tone !== "plain" && <TriangleAlert />}
       <span className="fill prose">{text}</span>
       {children}
     </div>

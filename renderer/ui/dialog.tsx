@@ -18,8 +18,8 @@ export function DialogHost() {
 
 interface Props {
   title: string;
-  /** A bare dialog has no heading, and closes on a click outside it. */
-  shape?: "wide" | "bare";
+  /** A fitted dialog is wide but only as tall as its content. A bare dialog has no heading, and closes on a click outside it. */
+  shape?: "wide" | "fitted" | "bare";
   /** While set, Escape does not close it. */
   holdsWork?: boolean;
   onClose?(): void;

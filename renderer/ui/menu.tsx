@@ -6,6 +6,10 @@ import { reporting } from "./toasts.tsx";
 export interface Action {
   label: string;
   keys?: string;
+  /** Other words by which the palette finds it. */
+  also?: string;
+  /** A line parts it from a neighbour in another group. */
+  group?: string;
   run(): unknown;
 }
 
@@ -30,8 +34,13 @@ export function MenuHost() {
       {menu && (
         <Popover isOpen onOpenChange={close} triggerRef={anchor} placement="bottom start" offset={0}>
           <Menu className="menu" aria-label="Actions" autoFocus="first" onClose={close}>
-            {menu.actions.map(({ label, keys, run }) => (
-              <MenuItem key={label} className="menu-item line" textValue={label} onAction={() => reporting(run)}>
+            {menu.actions.map(({ label, keys, group, run }, at, all) => (
+              <MenuItem
+                key={label}
+                className={`menu-item line ${at > 0 && group !== all[at - 1]?.group ? "parted" : ""}`}
+                textValue={label}
+                onAction={() => reporting(run)}
+              >
                 {label}
                 <kbd>{keys}</kbd>
               </MenuItem>

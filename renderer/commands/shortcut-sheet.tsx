@@ -1,0 +1,63 @@
+import { COMMANDS, commandsIn, MENUS } from "../../shared/commands.ts";
+import { Button } from "../ui/controls.tsx";
+import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { spellKey } from "./keys.ts";
+import "./shortcut-sheet.css";
+
+type Shortcut = [label: string, key: string];
+
+/** These belong to the list that has the focus, so they are no commands. */
+const IN_LISTS: Shortcut[] = [
+  ["Move", "↑ ↓"],
+  ["Close or open a row", "← →"],
+  ["Extend the selection", "Shift+↑ ↓"],
+  ["Move, keeping the selection", "CmdOrCtrl+↑ ↓"],
+  ["Add or remove a row", "X"],
+  ["Select all", "CmdOrCtrl+A"],
+];
+
+const SECTIONS: [title: string, shortcuts: Shortcut[]][] = [
+  ["In the tree", IN_LISTS],
+  ...MENUS.map((menu): [string, Shortcut[]] => [
+    menu,
+    commandsIn(menu).flatMap((id): Shortcut[] => {
+      const { label, key } = COMMANDS[id];
+      return key ? [[label.replace("…", ""), key]] : [];
+    }),
+  ]),
+];
+
+export function ShortcutSheet() {
+  return (
+    <Dialog title="Keyboard shortcuts" shape="fitted">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it */}
+      <div className="scroll" tabIndex={0}>
+        <div className="shortcuts">
+          {SECTIONS.map(([title, shortcuts]) => (
+            <section key={title} aria-label={title}>
+              <h3>{title}</h3>
+              <dl>
+                {shortcuts.map(([label, key]) => (
+                  <div key={label} className="line">
+                    <dt className="fill">{label}</dt>
+                    <dd>
+                      {spellKey(key)
+                        .split(" ")
+                        .map((cap) => (
+                          <kbd key={cap}>{cap}</kbd>
+                        ))}
+                    </dd>
+                  </div>
+                ))}
+              </dl>
+            </section>
+          ))}
+        </div>
+      </div>
+      <div className="bottom-bar line">
+        <span className="fill clip dim">Every command is also in the menus, and in the search box.</span>
+        <Button onClick={closeDialog}>Close</Button>
+      </div>
+    </Dialog>
+  );
+}
