@@ -77,6 +77,10 @@ test("folders and files open from the dialogs, a drop and the recent list, and r
   await expect(w.row("loose.json", "t.loose")).toBeVisible();
   await expect(w.workspace("one / default")).toBeVisible();
 
+  for (const left of [2, 1, 0]) {
+    await w.page.keyboard.press("ControlOrMeta+Shift+W");
+    await expect(w.page.locator(".project-name")).toHaveCount(left);
+  }
   await w.app.close();
   w = await launch();
   await w.page.getByRole("region", { name: "Recent projects" }).getByRole("button").last().click();
@@ -130,10 +134,10 @@ test("50,000 instances open, scroll and filter while the page holds only the row
   await expect(pane.getByRole("treeitem").first()).toHaveAttribute("aria-expanded", "true");
   await w.page.keyboard.press("ArrowDown");
   await w.page.keyboard.press("End");
-  await expect(pane.getByRole("treeitem", { selected: true })).toHaveAttribute("aria-label", /^aws_subnet\./);
+  await expect(pane.getByRole("treeitem", { selected: true })).toHaveAccessibleName(/^aws_subnet\./);
   await expect(pane.getByRole("treeitem", { selected: true })).toBeInViewport();
   await pane.getByRole("tree").evaluate((tree) => tree.scrollTo(0, tree.scrollHeight / 2));
-  await expect(pane.getByRole("treeitem").nth(15)).toHaveAttribute("aria-label", /^module\.m/);
+  await expect(pane.getByRole("treeitem").nth(15)).toHaveAccessibleName(/^module\.m/);
   expect(await pane.getByRole("treeitem").count()).toBeLessThan(60);
   await pane.getByLabel("Filter").fill(".r17000");
   await expect(pane.getByRole("treeitem").filter({ hasText: "r17000" })).toHaveCount(1);

@@ -36,7 +36,7 @@ test("a truncated state is repaired as a staged change", async ({ launch }) => {
 test("a git conflict over one address is settled in the merge", async ({ launch }) => {
   const { w, root, expectRepaired } = await openDamaged(launch, "git-conflict-same-address");
   await expect(w.button(/^Keep HEAD/)).toBeVisible();
-  const unchanged = w.page.getByRole("listbox").getByText("terraform_data.orchard");
+  const unchanged = w.page.getByRole("list", { name: "Identical" }).getByText("terraform_data.orchard");
   await expect(unchanged).toBeHidden();
   await w.button("4 identical").click();
   await expect(unchanged).toBeVisible();

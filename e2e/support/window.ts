@@ -40,7 +40,7 @@ export class Window {
     this.page.getByRole("navigation").getByRole("listitem", { name: label, exact: true });
   value = (path: string): Locator => this.page.locator(`[data-value="${path}"]`);
   entry = (address: string): Locator =>
-    this.page.getByRole("option").filter({ has: this.page.getByText(address, { exact: true }) });
+    this.page.getByRole("option").filter({ has: this.page.getByTitle(address, { exact: true }) });
 
   get dialog(): Locator {
     return this.page.locator(".modal");

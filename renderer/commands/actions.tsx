@@ -1,7 +1,7 @@
 // What each command does. Its entry yields nothing while the command does not apply.
 
 import type { StateView } from "../../shared/api/overview.ts";
-import { COMMAND_IDS, COMMANDS, type CommandId, commandsIn } from "../../shared/commands.ts";
+import { COMMAND_IDS, COMMANDS, type CommandId, commandsIn, type MenuName } from "../../shared/commands.ts";
 import { parseNamespace } from "../../shared/namespace.ts";
 import { formatTarget, type Target, targetId } from "../../shared/state/target.ts";
 import { openPaths, showOpened } from "../app/open.ts";
@@ -19,7 +19,7 @@ import { stateView, useEngine } from "../engine/store.ts";
 import { revertLast } from "../history/actions.ts";
 import { openRestore } from "../history/versions-dialog.tsx";
 import { openLock } from "../locks/lock-dialog.tsx";
-import { Palette } from "../palette/palette.tsx";
+import { Palette, type Unavailable } from "../palette/palette.tsx";
 import {
   activate,
   activePane,
@@ -99,6 +99,18 @@ async function pullToFile(state: StateView): Promise<void> {
   if (path) await openComparison(state.id, { kind: "file", path });
   if (useCompare.getState().comparison?.canPull) openReview({ kind: "pull" });
 }
+
+const NEEDS: Partial<Record<MenuName, string>> = {
+  Resource: "needs a suitable resource to be selected",
+  Changes: "needs a staged change",
+  Merge: "needs a comparison to which it applies",
+};
+
+const unavailable = (): Unavailable[] =>
+  COMMAND_IDS.filter((id) => !isOffered(id)).map((id) => ({
+    ...COMMANDS[id],
+    needs: NEEDS[COMMANDS[id].menu] ?? "does not apply to what is on show",
+  }));
 
 const OFFERS: Record<CommandId, Offer> = {
   openFolder: () => async () => openPaths(await desktop.choose({ kind: "folders" })),
@@ -223,7 +235,10 @@ const OFFERS: Record<CommandId, Offer> = {
 
   ...MERGE_OFFERS,
 
-  search: () => () => showDialog(<Palette commands={actionsOf(COMMAND_IDS.filter((id) => id !== "search"))} />),
+  search: () => () =>
+    showDialog(
+      <Palette commands={actionsOf(COMMAND_IDS.filter((id) => id !== "search"))} unavailable={unavailable()} />,
+    ),
   goToSidebar: () =>
     useEngine.getState().projects.length > 0 && (() => focusSoon('nav [aria-current="true"]', "nav .workspace-name")),
   goToResources() {
@@ -232,7 +247,7 @@ const OFFERS: Record<CommandId, Offer> = {
       shownState()?.summary &&
       (() => {
         showTab("resources");
-        focusInPane(usePanes.getState().active, '[role="tree"]');
+        focusInPane(usePanes.getState().active, ".tree");
       })
     );
   },
@@ -245,7 +260,7 @@ const OFFERS: Record<CommandId, Offer> = {
   otherPane: () =>
     isSplit() &&
     (() => {
-      focusInPane(otherPane(), ':is([role="tree"], .state-choices button)');
+      focusInPane(otherPane(), ":is(.tree, .state-choices button)");
       activate(otherPane());
     }),
   showOutputs: onState(() => showTab("outputs")),

@@ -6,8 +6,8 @@ import "./shortcut-sheet.css";
 
 type Shortcut = [label: string, key: string];
 
-/** These belong to the list that has the focus, so they are no commands. */
-const IN_LISTS: Shortcut[] = [
+/** These belong to the tree while it has the focus, so they are no commands. */
+const IN_TREE: Shortcut[] = [
   ["Move", "↑ ↓"],
   ["Close or open a row", "← →"],
   ["Extend the selection", "Shift+↑ ↓"],
@@ -17,7 +17,6 @@ const IN_LISTS: Shortcut[] = [
 ];
 
 const SECTIONS: [title: string, shortcuts: Shortcut[]][] = [
-  ["In the tree", IN_LISTS],
   ...MENUS.map((menu): [string, Shortcut[]] => [
     menu,
     commandsIn(menu).flatMap((id): Shortcut[] => {
@@ -25,6 +24,7 @@ const SECTIONS: [title: string, shortcuts: Shortcut[]][] = [
       return key ? [[label.replace("…", ""), key]] : [];
     }),
   ]),
+  ["In the tree", IN_TREE],
 ];
 
 export function ShortcutSheet() {

@@ -1,3 +1,5 @@
+import { Address, Brief } from "../ui/long-text.tsx";
+import "./compare.css";
 import { ChevronDown, ChevronRight, CircleCheck, FileWarning, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
@@ -17,27 +19,30 @@ function Status({ entry, titles }: { entry: EntryView } & Pick<Comparison, "titl
   return needsDecision ? <Pill tone="good">✓ {result === "blend" ? "suggested" : kept}</Pill> : <Pill>{tag}</Pill>;
 }
 
-function identicalRows({ identical, identicalAddresses }: Comparison, isOpen: boolean, toggle: () => void): ListRow[] {
-  if (identical === 0) return [];
+function Identical({ comparison: { identical, identicalAddresses } }: { comparison: Comparison }) {
+  const [isOpen, setOpen] = useState(false);
+  if (identical === 0) return null;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
-  const opener = (
-    <button type="button" className="line dim" aria-expanded={isOpen} onClick={toggle}>
-      <Chevron size={14} />
-      {formatCount(identical)} identical
-    </button>
-  );
   const unlisted = identical - identicalAddresses.length;
-  const lines = isOpen ? [...identicalAddresses, ...(unlisted > 0 ? [`and ${formatCount(unlisted)} more`] : [])] : [];
-  return [
-    { render: () => opener },
-    ...lines.map((line) => ({
-      render: () => (
-        <span className="mono clip dim" title={line}>
-          {line}
-        </span>
-      ),
-    })),
-  ];
+  return (
+    <div className="identical stack">
+      <button type="button" className="line dim" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Chevron />
+        {formatCount(identical)} identical
+      </button>
+      {isOpen && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it
+        <ul className="scroll dim" aria-label="Identical" tabIndex={0}>
+          {identicalAddresses.map((address) => (
+            <li key={address}>
+              <Address text={address} />
+            </li>
+          ))}
+          {unlisted > 0 && <li>and {formatCount(unlisted)} more</li>}
+        </ul>
+      )}
+    </div>
+  );
 }
 
 function rowsOf({ entries, titles }: Comparison): ListRow[] {
@@ -51,9 +56,7 @@ function rowsOf({ entries, titles }: Comparison): ListRow[] {
             id: entry.id,
             render: () => (
               <>
-                <span className="mono clip fill" title={entry.address}>
-                  {entry.address}
-                </span>
+                <Address className="fill" text={entry.address} />
                 <Status entry={entry} titles={titles} />
               </>
             ),
@@ -72,25 +75,21 @@ function rowsOf({ entries, titles }: Comparison): ListRow[] {
 
 function Entries({ comparison }: { comparison: Comparison }) {
   const picked = useCompare((store) => store.picked);
-  const [showsIdentical, setShowsIdentical] = useState(false);
-  const rows = useMemo(
-    () => [
-      ...rowsOf(comparison),
-      ...identicalRows(comparison, showsIdentical, () => setShowsIdentical(!showsIdentical)),
-    ],
-    [comparison, showsIdentical],
-  );
+  const rows = useMemo(() => rowsOf(comparison), [comparison]);
   const entry = comparison.entries.find(({ id }) => id === picked.at(-1));
   return (
     <div className="two-columns fill" style={{ gridTemplateColumns: "minmax(280px, 29%) minmax(0, 1fr)" }}>
-      <PickList
-        label="Differences"
-        rows={rows}
-        picked={picked}
-        onPick={(ids) => useCompare.setState({ picked: ids })}
-        multiple
-        autoFocus
-      />
+      <div className="stack">
+        <PickList
+          label="Differences"
+          rows={rows}
+          picked={picked}
+          onPick={(ids) => useCompare.setState({ picked: ids })}
+          multiple
+          autoFocus
+        />
+        <Identical comparison={comparison} />
+      </div>
       {entry ? (
         <EntryDetail comparison={comparison} entry={entry} count={picked.length} />
       ) : (
@@ -125,8 +124,12 @@ export function CompareScreen() {
     <>
       <header className="heading line" style={{ alignItems: "start" }}>
         <div className="fill">
-          <h2>{headline}</h2>
-          <p className="dim prose">{advice}</p>
+          <h2 className="prose">
+            <Brief text={headline} longest={60} />
+          </h2>
+          <p className="dim prose">
+            <Brief text={advice} longest={60} />
+          </p>
           {entries.length > 0 && (
             <p className="line dim">
               <span className="clip">

@@ -8,6 +8,7 @@ import { keysOf } from "../commands/keys.ts";
 import { Diff } from "../editor/lazy.tsx";
 import { useQuery } from "../engine/use-query.ts";
 import { Button, Empty } from "../ui/controls.tsx";
+import { Brief } from "../ui/long-text.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { decide, useCompare } from "./store.ts";
 
@@ -19,7 +20,9 @@ interface Props {
 const Caption = ({ title, name }: { title: string; name: string | undefined }) => (
   <span className="stack fill">
     <strong>{title}</strong>
-    <span className="prose dim">{name}</span>
+    <span className="prose dim">
+      <Brief text={name ?? ""} longest={40} />
+    </span>
   </span>
 );
 
@@ -67,10 +70,10 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
     <div className="stack even-handed">
       <div className="heading">
         <h3 className="mono prose">
-          {count > 1 ? `${entry.address} and ${plural(count - 1, "other")}` : entry.address}
+          <Brief text={count > 1 ? `${entry.address} and ${plural(count - 1, "other")}` : entry.address} />
         </h3>
         <p className={`prose ${entry.undecided ? "warn" : "dim"}`}>
-          {count > 1 ? "A choice applies to all that are selected." : entry.explanation}
+          {count > 1 ? "A choice applies to all that are selected." : <Brief text={entry.explanation} longest={60} />}
         </p>
       </div>
       <div className="halves">

@@ -7,6 +7,7 @@ import { stageMove } from "../changes/stage-move.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Button, TextField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
+import { Brief } from "../ui/long-text.tsx";
 import { StateField } from "./state-field.tsx";
 
 const suggested = (obstacles: readonly MoveObstacle[]): Record<string, string> =>
@@ -37,6 +38,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
   const addresses = request.addresses ?? {};
   const setAddresses = (more: Record<string, string>): void =>
     setRequest({ ...request, addresses: { ...addresses, ...more } });
+  const asksWhere = !isRename && clashes.length === 0;
   const [obstacle] = preview?.obstacles ?? [];
   const isUntouched = only && request.toState === request.state && addresses[targetId(only)] === formatTarget(only);
 
@@ -60,6 +62,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
       {!isRename && (
         <StateField
           label="To state"
+          autoFocus={asksWhere}
           value={request.toState}
           onChange={(toState) => setRequest({ ...request, toState })}
         />
@@ -81,16 +84,18 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
             key={id}
             label={only ? "New address" : `New address of ${id.slice(id.indexOf(" ") + 1)}`}
             value={address}
-            autoFocus={at === 0}
+            autoFocus={at === 0 && !asksWhere}
             onFocus={selectName}
             onChange={(text) => setAddresses({ [id]: text })}
           />
         ))}
       <div className="line" style={{ minHeight: 29 }} role="status">
         <p className={`fill prose ${obstacle || (failure && !isUntouched) ? "bad" : "dim"}`}>
-          {isUntouched
-            ? "Type a new name, or put it in a module, as in module.name.TYPE.NAME."
-            : (failure?.message ?? obstacle?.message ?? preview?.label)}
+          {isUntouched ? (
+            "Type a new name, or put it in a module, as in module.name.TYPE.NAME."
+          ) : (
+            <Brief text={failure?.message ?? obstacle?.message ?? preview?.label ?? ""} />
+          )}
         </p>
         {obstacle?.suggestion && (
           <Button onClick={() => setAddresses(suggested(preview?.obstacles ?? []))}>Use a free name</Button>

@@ -55,7 +55,7 @@ export function CompareStateDialog({ state, first }: { state: StateView; first: 
       hint={`A merge would write to ${state.label} only.`}
       onSubmit={() => void openComparison(state.id, { kind: "state", id: other })}
     >
-      <StateField label="Other state" value={other} except={state.id} onChange={setOther} />
+      <StateField label="Other state" value={other} except={state.id} onChange={setOther} autoFocus />
     </FormDialog>
   );
 }

@@ -9,6 +9,7 @@ export function StateField({
   label: string;
   value: StateId;
   except?: StateId;
+  autoFocus?: boolean;
   onChange(state: StateId): void;
 }) {
   const options = Object.values(useEngine(({ states }) => states))

@@ -88,7 +88,8 @@ export function DiffEditor({ left, right }: TextPair) {
     const view = diff.createViewModel(models);
     diff.setModel(view);
     // The diff editor gives its left side a margin that nothing here uses.
-    diff.getOriginalEditor().updateOptions({ glyphMargin: false });
+    diff.getOriginalEditor().updateOptions({ glyphMargin: false, ariaLabel: "Left side of the comparison" });
+    diff.getModifiedEditor().updateOptions({ ariaLabel: "Right side of the comparison" });
     return () => {
       diff.setModel(null);
       // This also cancels a comparison that is still under way, which would otherwise fail on the missing models.

@@ -35,9 +35,10 @@ monaco.languages.setMonarchTokensProvider("json", {
   },
 });
 
+// Stronger than the page's colours, since they must also read on a diff's highlights.
 const PALETTES = {
-  light: { base: "vs", page: "#ffffff", text: "#1c1d26", dim: "#5d6275", accent: "#5540d6", band: "#f5f5f8" },
-  dark: { base: "vs-dark", page: "#15161b", text: "#e6e7ec", dim: "#959aad", accent: "#a99cff", band: "#1b1d25" },
+  light: { base: "vs", page: "#ffffff", text: "#1c1d26", dim: "#4c5163", accent: "#4833c4", band: "#f5f5f8" },
+  dark: { base: "vs-dark", page: "#15161b", text: "#e6e7ec", dim: "#b0b5c6", accent: "#bcb2ff", band: "#1b1d25" },
 } as const;
 
 for (const [name, { base, page, text, dim, accent, band }] of Object.entries(PALETTES)) {

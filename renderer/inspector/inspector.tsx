@@ -11,6 +11,7 @@ import { usePanes } from "../panes/store.ts";
 import { MarkPill } from "../tree/mark-pill.tsx";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Button, Empty, IconButton } from "../ui/controls.tsx";
+import { Brief } from "../ui/long-text.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Values } from "../values/values.tsx";
@@ -68,7 +69,7 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
       <header className="heading line">
         <div className="fill">
           <h2 className="mono prose" style={{ fontWeight: 500, lineHeight: "20px" }}>
-            {value.address}
+            <Brief text={value.address} />
           </h2>
           <p className="line dim">
             <span className="clip">{value.facts.join(" · ")}</span>

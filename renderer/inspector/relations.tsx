@@ -5,6 +5,7 @@ import { formatCount } from "../../shared/words.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { reveal, usePanes } from "../panes/store.ts";
 import { Pill } from "../ui/controls.tsx";
+import { Address } from "../ui/long-text.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { useVirtualRows } from "../ui/virtual.ts";
 
@@ -12,17 +13,15 @@ function LinkLine({ link: { address, target } }: { link: Link }) {
   return target ? (
     <button
       type="button"
-      className="link mono clip"
-      title={address}
+      className="link line"
+      aria-label={address}
       onClick={() => reporting(() => reveal(usePanes.getState().active, target))}
     >
-      {address}
+      <Address text={address} />
     </button>
   ) : (
     <>
-      <span className="mono clip dim" title={address}>
-        {address}
-      </span>
+      <Address className="dim" text={address} />
       <Pill>not in this state</Pill>
     </>
   );

@@ -86,7 +86,7 @@ function LockDialog({ state }: { state: StateView }) {
         {typeof outcome === "object" && <Banner tone="bad" text={failureText(outcome)} />}
         {typeof outcome === "string" && holder && <Banner text={outcome} />}
         <div className="bottom-bar line">
-          {canForce && <TypedConfirmation word={WORD} value={typed} onChange={setTyped} />}
+          {canForce && <TypedConfirmation word={WORD} value={typed} onChange={setTyped} autoFocus />}
           <span className="fill" />
           {isBusy && <Spinner />}
           <Button disabled={isBusy} onClick={closeDialog}>

@@ -1,4 +1,5 @@
 // One box for resources in every state, the states themselves, and commands.
+
 import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
@@ -9,6 +10,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { focusInPane, reveal, show, updatePane } from "../panes/store.ts";
 import { Pill, Spinner } from "../ui/controls.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { Address } from "../ui/long-text.tsx";
 import type { Action } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { indexAfterKey } from "../ui/virtual.ts";
@@ -21,6 +23,9 @@ interface Item {
   run(): unknown;
 }
 
+/** A command that does not apply now, and what it needs. */
+export type Unavailable = Pick<Action, "label" | "also"> & { needs: string };
+
 async function goTo(
   { state, target }: Pick<SearchHit, "state" | "target">,
   tab: "resources" | "outputs",
@@ -29,7 +34,7 @@ async function goTo(
   const pane = show(state);
   updatePane(pane, { tab });
   if (target) await reveal(pane, target);
-  focusInPane(pane, '[role="tree"]');
+  focusInPane(pane, ".tree");
 }
 
 function footnote(result: SearchResult | undefined): string {
@@ -41,7 +46,7 @@ function footnote(result: SearchResult | undefined): string {
   return `${found} Masked values are not searched.${skipped ? ` Not read: ${skipped}.` : ""}`;
 }
 
-export function Palette({ commands }: { commands: Action[] }) {
+export function Palette({ commands, unavailable }: { commands: Action[]; unavailable: Unavailable[] }) {
   const [text, setText] = useState("");
   const [cursor, setCursor] = useState(0);
   const states = useEngine((store) => store.states);
@@ -56,11 +61,11 @@ export function Palette({ commands }: { commands: Action[] }) {
     key: `${hit.state} ${hit.address}`,
     content: (
       <>
-        <div className="mono prose">{hit.address}</div>
+        <Address text={hit.address} />
         {hit.match && <div className="mono clip dim">{`${hit.match.path} = ${hit.match.text}`}</div>}
       </>
     ),
-    aside: <Pill>{states[hit.state]?.label}</Pill>,
+    aside: <span className="pill clip">{states[hit.state]?.label}</span>,
     run: () => goTo(hit, hit.target ? "resources" : "outputs"),
   }));
   const places = Object.values(query && !onlyCommands ? states : {})
@@ -68,7 +73,7 @@ export function Palette({ commands }: { commands: Action[] }) {
     .slice(0, 5)
     .map(({ id, label }) => ({
       key: id,
-      content: label,
+      content: <div className="clip">{label}</div>,
       aside: <Pill tone="accent">state</Pill>,
       run: () => goTo({ state: id }, "resources"),
     }));
@@ -76,6 +81,8 @@ export function Palette({ commands }: { commands: Action[] }) {
     .filter(({ label, also = "" }) => named(`${label} ${also}`))
     .toSorted((a, b) => Number(named(b.label)) - Number(named(a.label)))
     .map(({ label, keys, run }) => ({ key: label, content: label, aside: <kbd>{keys}</kbd>, run }));
+  const missed =
+    query.length > 2 && actions.length === 0 && unavailable.find(({ label, also = "" }) => named(`${label} ${also}`));
   // Hits come last, so that their arrival moves nothing under the cursor.
   const items: Item[] = [...places, ...actions, ...hits];
   const awaitsHit = pending && cursor >= places.length + actions.length;
@@ -143,7 +150,9 @@ export function Palette({ commands }: { commands: Action[] }) {
           </div>
         ))}
       </div>
-      <p className="palette-foot dim clip">{footnote(result)}</p>
+      <p className="palette-foot dim clip">
+        {missed && hits.length === 0 ? `“${missed.label.replace("…", "")}” ${missed.needs}.` : footnote(result)}
+      </p>
     </Dialog>
   );
 }

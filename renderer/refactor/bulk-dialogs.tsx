@@ -10,6 +10,7 @@ import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { SelectField, TextField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
+import { Brief } from "../ui/long-text.tsx";
 
 interface BulkProps {
   title: string;
@@ -38,14 +39,18 @@ function BulkDialog({ title, request, whenIdle, children }: BulkProps) {
       onSubmit={submit}
     >
       {children}
-      <ul className="pairs mono scroll" style={{ height: 220 }} aria-label="Preview">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it */}
+      <ul tabIndex={0} className="pairs mono scroll" style={{ height: 220 }} aria-label="Preview">
         {(failure || !request) && <li className="dim">{failure?.message ?? whenIdle}</li>}
         {obstacles.slice(0, 200).map(({ id, address, message }) => (
           <li key={id} className="bad">{`${address}: ${message}`}</li>
         ))}
         {preview?.pairs.map(([from, to]) => (
           <li key={from}>
-            <span className="dim">{from} →</span> {to}
+            <span className="dim">
+              <Brief text={from} /> →
+            </span>{" "}
+            <Brief text={to} />
           </li>
         ))}
       </ul>
@@ -98,6 +103,7 @@ export function RekeyDialog({ state, target }: { state: StateId; target: Exclude
     >
       <SelectField
         label="Key each instance by"
+        autoFocus
         value={attribute ?? ""}
         options={attributes.map((path) => [path, path])}
         onChange={setChosen}

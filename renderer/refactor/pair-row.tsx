@@ -1,6 +1,7 @@
 import { ArrowRight } from "lucide-react";
 import type { Arrival, Pairing } from "../../shared/api/plans.ts";
 import { stateView } from "../engine/store.ts";
+import { Address } from "../ui/long-text.tsx";
 
 export const placeId = ({ state, address }: Pairing | Arrival): string => `${state}\n${address}`;
 
@@ -39,9 +40,7 @@ export function PairRow(props: Props) {
         onChange={({ target }) => onChoose(target.checked ? (suggested ?? candidates[0]) : undefined)}
       />
       <span className="line">
-        <span className="mono clip" title={address}>
-          {address}
-        </span>
+        <Address text={address} />
         {namesStates && <span className="clip dim">{stateView(state)?.label}</span>}
       </span>
       {candidates.length > 0 ? (

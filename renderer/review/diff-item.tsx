@@ -2,6 +2,7 @@ import type { DiffItem } from "../../shared/api/review.ts";
 import { Diff, Json } from "../editor/lazy.tsx";
 import { useQuery } from "../engine/use-query.ts";
 import { Empty, Pill, type Tone } from "../ui/controls.tsx";
+import { Address, Brief } from "../ui/long-text.tsx";
 import type { ListRow } from "../ui/pick-list.tsx";
 import "./review.css";
 
@@ -33,9 +34,7 @@ export const itemRow = (id: string, { address, kind }: DiffItem, tone?: Tone): L
   id,
   render: () => (
     <>
-      <span className="mono clip fill" title={address}>
-        {address}
-      </span>
+      <Address className="fill" text={address} />
       <KindPill kind={kind} tone={tone} />
     </>
   ),
@@ -60,8 +59,12 @@ export function ItemDiff({
   return (
     <div className="stack fill">
       <div className="heading">
-        <h3 className="mono prose">{item.address}</h3>
-        <p className={`prose ${TONES[item.kind] === "bad" ? "warn" : "dim"}`}>{remarks.join(" · ")}</p>
+        <h3 className="mono prose">
+          <Brief text={item.address} longest={160} />
+        </h3>
+        <p className={`prose ${TONES[item.kind] === "bad" ? "warn" : "dim"}`}>
+          <Brief text={remarks.join(" · ")} />
+        </p>
       </div>
       {isComparison && (
         <div className="halves dim">

@@ -1,10 +1,11 @@
 export function TypedConfirmation({
   word,
-  value,
   onChange,
+  ...props
 }: {
   word: string | undefined;
   value: string;
+  autoFocus?: boolean;
   onChange(text: string): void;
 }) {
   return (
@@ -16,8 +17,8 @@ export function TypedConfirmation({
         <input
           className="input mono"
           style={{ width: 160 }}
-          value={value}
           onChange={({ target }) => onChange(target.value)}
+          {...props}
         />
       </label>
     )

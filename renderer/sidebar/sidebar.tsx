@@ -81,7 +81,7 @@ function Condition({ state }: { state: StateView }) {
     );
   }
   const { errors, warnings } = state.problems;
-  if (errors + warnings > 0) {
+  if (errors > 0 || (warnings > 0 && !staged)) {
     return (
       <button type="button" className={`pill ${errors > 0 ? "bad" : "warn"}`} onClick={openTab("problems")}>
         {state.damaged ? "damaged" : errors > 0 ? plural(errors, "error") : plural(warnings, "warning")}

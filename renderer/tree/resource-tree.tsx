@@ -68,7 +68,7 @@ export function ResourceTree({
     anchor = mode === "range" ? paneAt(index).anchor : at,
   ): Promise<void> {
     const [first, last] = [Math.min(anchor, at), Math.max(anchor, at)];
-    const isLoaded = rowAt(first) && rowAt(last);
+    const isLoaded = request?.view.filter === filter && rowAt(first) && rowAt(last);
     const rows = isLoaded
       ? (value?.rows.slice(first - start, last - start + 1) ?? [])
       : (await engine.rows({ view, start: first, end: last + 1 })).rows;
@@ -152,12 +152,13 @@ export function ResourceTree({
         </div>
       )}
       {failure && <Banner tone="bad" text={failure.message} />}
+      {/* biome-ignore lint/a11y: it is a tree, except while it holds only a message */}
       <div
         ref={scroller}
         className={`tree fill scroll ${total === 0 ? "stack" : ""} ${isReceiving ? "receiving" : ""}`}
-        role="tree"
+        role={value?.total === 0 ? "group" : "tree"}
         aria-label={`Resources of ${state.label}`}
-        aria-multiselectable
+        aria-multiselectable={total > 0 || undefined}
         aria-activedescendant={visible.some((row) => row.index === cursorAt) ? prefix + cursorAt : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}

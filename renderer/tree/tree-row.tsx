@@ -73,7 +73,8 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
       className={`virtual-row tree-row line ${classes}`}
       style={{ ...style, paddingLeft: 10 + row.depth * INDENT }}
       role="treeitem"
-      aria-label={row.id.slice(target.scope.length + 1)}
+      title={row.id.slice(target.scope.length + 1)}
+      aria-describedby={`${id}-facts`}
       aria-level={row.depth + 1}
       aria-selected={selected}
       aria-expanded={expanded}
@@ -89,18 +90,21 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
       >
         {expanded !== undefined && <ChevronRight />}
       </span>
-      <span className="tree-name mono" title={row.prefix + row.label}>
+      {/* The whole address names the row, and the rest describes it. */}
+      <span className="tree-name mono" aria-hidden>
         <span className="clip dim">{row.prefix}</span>
         <span className="clip">{row.label}</span>
       </span>
-      {target.scope !== "module" && target.mode === "data" && row.prefix && <Pill>data</Pill>}
-      {row.tainted && <Pill tone="warn">tainted</Pill>}
-      {row.deposed && <Pill tone="warn">deposed</Pill>}
-      {row.code && <Pill tone={row.code === "only in code" ? "plain" : "warn"}>{row.code}</Pill>}
-      <span className={`tree-note mono dim ${expanded === undefined ? "id clip" : ""}`}>
-        {mark?.state ? "" : row.note}
-      </span>
-      {mark && <MarkPill mark={mark} here={state} />}
+      <span id={`${id}-facts`} className="tree-facts" aria-hidden>
+        {target.scope !== "module" && target.mode === "data" && row.prefix && <Pill>data</Pill>}
+        {row.tainted && <Pill tone="warn">tainted</Pill>}
+        {row.deposed && <Pill tone="warn">deposed</Pill>}
+        {row.code && <span className={`pill in-code ${row.code === "only in code" ? "" : "warn"}`}>{row.code}</span>}
+        <span className={`tree-note mono dim ${expanded === undefined ? "id clip" : ""}`}>
+          {mark?.state ? "" : row.note}
+        </span>
+        {mark && <MarkPill mark={mark} here={state} />}
+      </span>{" "}
     </div>
   );
 }

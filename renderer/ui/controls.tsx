@@ -3,6 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { Tally } from "../../shared/api/overview.ts";
 import type { Failure } from "../../shared/failure.ts";
 import { describeLock, formatCount } from "../../shared/words.ts";
+import { Brief } from "./long-text.tsx";
 
 export type Tone = "plain" | "accent" | "good" | "bad" | "warn";
 
@@ -46,14 +47,15 @@ interface SelectProps {
   label: string;
   value: string;
   options: readonly (readonly [value: string, text: string])[];
+  autoFocus?: boolean;
   onChange(value: string): void;
 }
 
-export function SelectField({ label, value, options, onChange }: SelectProps) {
+export function SelectField({ label, options, onChange, ...props }: SelectProps) {
   return (
     <label className="field fill">
       <span>{label}</span>
-      <select className="input" value={value} onChange={({ target }) => onChange(target.value)}>
+      <select className="input" onChange={({ target }) => onChange(target.value)} {...props}>
         {options.map(([option, text]) => (
           <option key={option} value={option}>
             {text}
@@ -99,7 +101,9 @@ export function Banner({ tone = "warn", text, children }: { tone?: Tone; text: s
   return (
     <div className={`banner line ${tone}`} role={tone === "bad" ? "alert" : "status"}>
       {tone === "bad" ? <CircleX /> : tone !== "plain" && <TriangleAlert />}
-      <span className="fill prose">{text}</span>
+      <span className="fill prose">
+        <Brief text={text} longest={160} />
+      </span>
       {children}
     </div>
   );

@@ -1,8 +1,9 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { create } from "zustand";
 import { type Failure, toFailure } from "../../shared/failure.ts";
 import { Banner, Button, failureText, Spinner } from "./controls.tsx";
+import { Brief } from "./long-text.tsx";
 
 export const useDialog = create<{ dialog?: ReactNode; opened: number }>(() => ({ opened: 0 }));
 
@@ -39,7 +40,7 @@ export function Dialog({ title, shape, holdsWork, onClose = closeDialog, childre
         <AriaDialog className="stack fill" aria-label={title}>
           {shape !== "bare" && (
             <Heading slot="title" className="modal-title">
-              {title}
+              <Brief text={title} />
             </Heading>
           )}
           {children}
@@ -76,9 +77,22 @@ export function FormDialog({ action, hint, disabled, onSubmit, remedy, children,
     }
   }
 
+  /** Plain Enter belongs to an editor or a drop-down. */
+  function submitOnKey(event: KeyboardEvent): void {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!disabled && !busy && !event.repeat) void submit();
+  }
+
   return (
     <Dialog {...props}>
-      <form className="stack fill" onSubmit={submit} onInput={() => setFailure(undefined)}>
+      <form
+        className="stack fill"
+        onSubmit={submit}
+        onInput={() => setFailure(undefined)}
+        onKeyDownCapture={submitOnKey}
+      >
         <div className={props.shape === "wide" ? "stack fill" : "modal-body scroll"}>{children}</div>
         {failure && (
           <Banner tone="bad" text={failureText(failure)}>

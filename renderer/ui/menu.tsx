@@ -32,7 +32,14 @@ export function MenuHost() {
     <>
       <div ref={anchor} style={{ position: "fixed", left: menu?.x, top: menu?.y }} />
       {menu && (
-        <Popover isOpen onOpenChange={close} triggerRef={anchor} placement="bottom start" offset={0}>
+        <Popover
+          aria-label="Actions"
+          isOpen
+          onOpenChange={close}
+          triggerRef={anchor}
+          placement="bottom start"
+          offset={0}
+        >
           <Menu className="menu" aria-label="Actions" autoFocus="first" onClose={close}>
             {menu.actions.map(({ label, keys, group, run }, at, all) => (
               <MenuItem

@@ -46,7 +46,7 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect, child
           <IconButton icon={ChevronsRight} label="All tabs" onClick={(event) => showMenu(event, actions)} />
         )}
       </div>
-      <TabPanel id={selected} className="stack fill">
+      <TabPanel key={selected} id={selected} className="stack fill">
         {children}
       </TabPanel>
     </AriaTabs>

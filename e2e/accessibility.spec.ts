@@ -1,0 +1,272 @@
+// Every screen and dialog, audited at 1100×700 in light and dark.
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import type { Locator } from "@playwright/test";
+import { startAudit } from "./support/audit.ts";
+import { dataResources, initAndApply, runCli } from "./support/clis.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { scratch, writeFiles } from "./support/scratch.ts";
+import { FORMAT_3, stateText } from "./support/states.ts";
+import type { Window } from "./support/window.ts";
+
+test.describe.configure({ timeout: 300_000 });
+
+const NETWORK = "network / prod";
+
+async function tour(w: Window) {
+  const audit = await startAudit(w);
+  /** Once `sign` shows. */
+  const screen = async (name: string, sign: Locator): Promise<void> => {
+    await expect(sign.first()).toBeVisible({ timeout: 30_000 });
+    await expect(w.page.getByText("Loading the editor")).toHaveCount(0);
+    await audit(name);
+  };
+  const dialog = async (name: string, text: string | RegExp): Promise<void> => {
+    await screen(name, w.dialog.filter({ hasText: text }));
+    await w.page.keyboard.press("Escape");
+    await expect(w.dialog).toBeHidden();
+  };
+  const tab = (name: string, within: Locator) => within.getByRole("tab", { name }).click();
+  return { screen, dialog, tab };
+}
+
+test("browsing", async ({ launch }) => {
+  const w = await launch([], {
+    PATH: "",
+    KUBECONFIG: join(scratch({ config: "apiVersion: v1\nkind: Config\n" }), "config"),
+  });
+  const { screen, dialog, tab } = await tour(w);
+  await screen("welcome", w.button(/Open folder/));
+  await w.button(/Open Kubernetes/).click();
+  await dialog("open-cluster", "no contexts");
+  await w.page.getByText("Try the sample project").click();
+  const pane = w.pane(NETWORK);
+  await screen("opened", w.row(NETWORK, "module.vpc"));
+  await w.row(NETWORK, "module.vpc").dblclick();
+  await w.row(NETWORK, "aws_db_instance.orders").click({ button: "right" });
+  await screen("resource-menu", w.page.getByRole("menu"));
+  await w.page.keyboard.press("Escape");
+  await screen("attributes", w.value("password"));
+  await tab("JSON", w.inspector);
+  await screen("json", w.inspector.getByText("db.r6g.large"));
+  await tab("Dependencies", w.inspector);
+  await screen("dependencies", w.inspector.getByText("Depends on"));
+  await tab("Code", w.inspector);
+  await screen("code", w.button("Copy", w.inspector));
+  await tab("Graph", pane);
+  await screen("graph", w.page.locator(".react-flow__node"));
+  await tab("Outputs", pane);
+  await screen("outputs", w.value("vpc_id"));
+  await tab("Problems", pane);
+  await w.button("Explain an error from Terraform…").click();
+  await dialog("explain", "printed");
+  await tab("Resources", pane);
+  await pane.getByLabel("Filter").fill("no such thing");
+  await screen("no-match", pane.getByText("Nothing matches"));
+  await w.button("State actions").click();
+  await screen("state-menu", w.page.getByRole("menu"));
+  await w.page.keyboard.press("Escape");
+  await w.button("Open a second pane").click();
+  await screen("choose-state", w.page.getByText("Choose a state"));
+  await w.button(/Search every state/).click();
+  await screen("palette", w.dialog.getByRole("option"));
+  await w.page.keyboard.insertText("no such thing");
+  await screen("search-in-vain", w.dialog.getByText("0 matches"));
+  await w.dialog.getByRole("combobox").fill("orders");
+  await dialog("search", /\d\d matches/);
+  await w.button("Keyboard shortcuts").click();
+  await dialog("shortcuts", "Forget");
+  await w.button("Settings").click();
+  await w.button("Clear history…").click();
+  await dialog("settings", "for good");
+});
+
+test("changing, reviewing and going back", async ({ launch }) => {
+  const w = await launch([], { PATH: "" });
+  const { screen, dialog, tab } = await tour(w);
+  await w.page.getByText("Try the sample project").click();
+  await w.row(NETWORK, "aws_db_instance.orders").click();
+  for (const [command, name, text] of [
+    ["Rename", "rename", "Type a new name"],
+    ["Move to", "move", "network / staging"],
+    ["Edit JSON", "edit", "db.r6g.large"],
+    ["Move by pattern", "pattern", "as you type"],
+    ["Import", "import", "as the provider imports it"],
+    ["Replace provider", "provider", "hashicorp/aws"],
+    ["Root settings", "root-settings", "Var files"],
+    ["New workspace", "workspace", "Name"],
+    ["Compare with another state", "compare-with", "Other state"],
+  ] as const) {
+    await w.command(command);
+    await dialog(name, text);
+  }
+  await w.show("platform/data / default", "beside");
+  await w.drag(w.row(NETWORK, "aws_s3_bucket.exports"), w.pane("platform/data / default").getByRole("tree"));
+  await w.menu(w.row(NETWORK, "aws_db_subnet_group.orders"), "Forget");
+  await screen("staged", w.bar.getByText("2 staged changes"));
+  await w.button("Export as code").click();
+  await dialog("export", "removed {");
+  await w.command("Repeat in other");
+  await dialog("repeat", "no further workspace");
+  await w.review();
+  await screen("review", w.dialog.locator(".view-line"));
+  await w.button("Apply", w.dialog).click();
+  await dialog("applied", "Done");
+
+  await w.button("Close pane", w.pane("platform/data / default")).click();
+  await w.row(NETWORK, "aws_db_instance.orders").click();
+  await tab("History", w.inspector);
+  await tab("History", w.pane(NETWORK));
+  await screen("history", w.page.getByRole("list", { name: "Versions" }).getByText("serial 412"));
+  await w.command("Restore from history");
+  await expect(w.dialog.locator(".view-line").first()).toBeVisible();
+  await dialog("versions", "serial 412");
+  await w.show("network / staging");
+  await w.command("Delete workspace");
+  await dialog("delete-workspace", "to confirm");
+});
+
+test("conflicts and repairs", async ({ launch }) => {
+  const w = await launch([], { PATH: "" });
+  const { screen, dialog } = await tour(w);
+  await w.page.getByText("Try the sample project").click();
+  await w.show("platform/web / default");
+  await screen("stray-file", w.button("Compare"));
+  await w.button("conflict").click();
+  await w.entry("aws_instance.worker").click();
+  await w.button(/identical/).click();
+  await screen("merge", w.page.locator(".line-insert"));
+  await w.command("Keep both");
+  await dialog("keep-both", "New address");
+  await w.command("Change the ancestor");
+  await dialog("ancestor", "serial 40");
+  await w.command("Show both states");
+  await dialog("whole", "aws_eip");
+  await w.command("Force push");
+  await dialog("force-push", "to confirm");
+
+  await w.show("tools / default");
+  await screen("damaged", w.button("Repair…"));
+  await w.button("Repair…").click();
+  await screen("problems", w.button("Explain an error from Terraform…"));
+});
+
+test("backends, plans and runs", async ({ launch, backend }) => {
+  const project = scratch({
+    "web/main.tf": backend.block + dataResources("a", "b"),
+    "app/main.tf": dataResources("old"),
+  });
+  const [web, app] = [join(project, "web"), join(project, "app")];
+  await initAndApply("terraform", web);
+  await initAndApply("terraform", app);
+  await runCli("terraform", app, "taint", "terraform_data.old");
+  writeFiles(project, {
+    "app/main.tf": dataResources("old").replace('"old" {', '"new" {'),
+    "app/.terraform-version": "",
+    "web/errored.tfstate": backend.state,
+    "web/terraform.tfstate": backend.state,
+    "old.tfstate": FORMAT_3,
+    "newer.tfstate": '{"version": 5}',
+    "blank/main.tf": "",
+  });
+  const w = await launch([project]);
+  const { screen, dialog, tab } = await tour(w);
+  for (const [label, name, text] of [
+    ["old.tfstate", "old-format", "Upgrade…"],
+    ["newer.tfstate", "unreadable", "format version 5"],
+    ["blank / default", "blank", "Initialise…"],
+    ["web / default", "trust", "Trust this folder"],
+  ] as const) {
+    await w.show(label);
+    await screen(name, w.pane(label).getByText(text));
+  }
+  await w.button("Trust this folder").click();
+  await expect(w.row("web / default", "terraform_data.a")).toBeVisible({ timeout: 30_000 });
+  await w.button("2 conflicts").click();
+  await dialog("choose-file", "errored.tfstate");
+  backend.lock = JSON.stringify({
+    ID: "7",
+    Who: "ci@runner",
+    Operation: "OperationTypeApply",
+    Created: "2020-01-01T00:00:00Z",
+  });
+  await w.command("Show the lock");
+  await dialog("lock", "ci@runner");
+
+  await w.show("app / default");
+  await screen("against-code", w.button("1 only in state"));
+  await w.command("Suggest moves");
+  await dialog("suggest", "Move it to");
+  await tab("Run", w.pane("app / default"));
+  await screen("run", w.button("Plan"));
+  await w.button("Plan").click();
+  await screen("planned", w.button("Review the plan…"));
+  await w.button("Review the plan…").click();
+  await dialog("plan", "input");
+  await tab("Resources", w.pane("app / default"));
+  await w.drag(w.row("app / default", "terraform_data.old"), w.workspace("blank / default"));
+  await w.review();
+  await dialog("failed-plan", "The plan fails");
+});
+
+test("an interrupted Apply", async ({ home, launch }) => {
+  cpSync(join(import.meta.dirname, "../electron/engine/data/fixtures/version-1"), home, { recursive: true });
+  const w = await launch();
+  const { screen, dialog } = await tour(w);
+  await screen("interrupted", w.button("Finish…"));
+  await w.button("Finish…").click();
+  await dialog("refused", "Nothing was written");
+});
+
+test("very long addresses and names", async ({ launch }) => {
+  const long = (word: string) => `${word}_${"with_a_very_long_name_".repeat(5)}end`;
+  const module = `module.${long("outer")}["${long("key")}"].module.${long("inner")}`;
+  const resource = `${module}.${long("type")}.${long("name")}`;
+  const state = (id: string) =>
+    stateText({
+      [`${resource}[0]`]: {
+        status: "tainted",
+        attributes: { id, name: long("first"), [long("attribute")]: long("value") },
+      },
+      [`${resource}[1]`]: {
+        attributes: { id: long("second"), name: long("second") },
+        dependencies: [`${module}.t.${long("gone")}`],
+      },
+      [`${long("type")}.${long("top")}`]: long("top"),
+    });
+  const [root, file] = [long("root"), `${long("file")}.tfstate`];
+  const label = `${root} / default`;
+  const w = await launch(
+    [
+      scratch({
+        [`${root}/main.tf`]: "",
+        [`${root}/terraform.tfstate`]: state(long("id")),
+        [`${root}/errored.tfstate`]: state(long("other")),
+        [file]: stateText({}),
+      }),
+    ],
+    { PATH: "" },
+  );
+  const { screen, dialog } = await tour(w);
+  await w.show(file, "beside");
+  await w.button(/Search every state/).click();
+  await w.page.keyboard.insertText(long("first"));
+  await screen("search", w.dialog.getByRole("option"));
+  await w.page.keyboard.press("Enter");
+  await screen("tree", w.value("id"));
+  await w.command("Change count");
+  await dialog("for-each", "2 moves");
+  await w.command("Move to");
+  await screen("move", w.dialog.getByRole("status").filter({ hasText: "Move" }));
+  await w.button("Stage move").click();
+  await screen("staged", w.bar.getByText("1 staged change"));
+  await w.review();
+  await screen("review", w.dialog.locator(".view-line"));
+  await w.page.keyboard.press("Escape");
+  await w.button("Discard").click();
+  await w.show(label);
+  await w.button("conflict").click();
+  await screen("merge", w.page.locator(".line-insert"));
+  await w.command("Force push");
+  await dialog("force-push", "to confirm");
+});

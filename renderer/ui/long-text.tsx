@@ -1,0 +1,34 @@
+// Long addresses are alike at the start and differ at the end, so these give up the middle.
+import { useState } from "react";
+
+const TAIL = 18;
+
+/** On one line, as much as fits. */
+export function Address({ text, className = "" }: { text: string; className?: string }) {
+  const split = Math.max(0, text.length - TAIL);
+  return (
+    <span className={`address mono ${className}`} title={text}>
+      <span className="clip">{text.slice(0, split)}</span>
+      <span className="clip">{text.slice(split)}</span>
+    </span>
+  );
+}
+
+/** Wrapping text whose overlong words are cut short, until the user asks for them. */
+export function Brief({ text, longest = 90 }: { text: string; longest?: number }) {
+  const [shownWhole, setShownWhole] = useState<string>();
+  const kept = Math.floor(longest * 0.4);
+  const brief = text.replace(/\S+/g, (word) =>
+    word.length > longest ? `${word.slice(0, kept)}…${word.slice(-kept)}` : word,
+  );
+  if (brief === text) return text;
+  const isWhole = shownWhole === text;
+  return (
+    <>
+      {isWhole ? text : brief}{" "}
+      <button type="button" className="pill" onClick={() => setShownWhole(isWhole ? undefined : text)}>
+        {isWhole ? "less" : "in full"}
+      </button>
+    </>
+  );
+}
