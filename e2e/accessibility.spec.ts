@@ -136,6 +136,9 @@ test("conflicts and repairs", async ({ launch }) => {
   await w.entry("aws_instance.worker").click();
   await w.button(/identical/).click();
   await screen("merge", w.page.locator(".line-insert"));
+  await w.entry("aws_sqs_queue.jobs").click();
+  await screen("one-sided", w.page.locator(".one-sided .line-delete"));
+  await w.entry("aws_instance.worker").click();
   await w.command("Keep both");
   await dialog("keep-both", "New address");
   await w.command("Change the ancestor");
@@ -269,4 +272,10 @@ test("very long addresses and names", async ({ launch }) => {
   await screen("merge", w.page.locator(".line-insert"));
   await w.command("Force push");
   await dialog("force-push", "to confirm");
+  await w.show(file);
+  await w.command("Compare with another state");
+  await w.button("Compare", w.dialog).click();
+  await screen("two-states", w.page.locator(".line-delete"));
+  await w.command("Force push");
+  await dialog("long-confirmation", "to confirm");
 });

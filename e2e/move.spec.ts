@@ -239,3 +239,23 @@ test("a mistaken move is reverted from the history, and one resource is restored
   await w.applyStaged("unproven");
   await Promise.all(roots.map((root) => expectCleanPlan("terraform", root)));
 });
+
+test("a resource is renamed into a module by its name alone, and then the whole state joins another", async ({
+  launch,
+}) => {
+  const project = scratch({
+    "a.tfstate": stateText({ "t.x": "x", "t.k[0]": "k", "t.dropped": "d" }),
+    "b.tfstate": stateText({ "t.there": "t" }),
+  });
+  const w = await launch([project]);
+  await w.menu(w.row("a.tfstate", "t.x"), "Rename");
+  await w.dialog.getByLabel("New address").fill("module.m");
+  await w.button("Stage rename").click();
+  await w.menu(w.row("a.tfstate", "t.dropped"), "Forget");
+  await expect(w.bar).toContainText("2 staged changes");
+  await w.menu(w.workspace("a.tfstate"), "Move everything to");
+  await w.button("Stage move").click();
+  await w.applyStaged();
+  expect(idsOf(read(project, "a.tfstate"))).toEqual({});
+  expect(idsOf(read(project, "b.tfstate"))).toEqual({ "t.there": "t", "t.k[0]": "k", "module.m.t.x": "x" });
+});

@@ -48,6 +48,7 @@ const commands = {
     also: "split",
     startsGroup: true,
   },
+  moveEverything: { menu: "State", label: "Move everything to…", also: "merge combine states" },
   patternMove: { menu: "State", label: "Move by pattern…", key: "CmdOrCtrl+Shift+M", also: "bulk rename" },
   importObject: { menu: "State", label: "Import…", key: "CmdOrCtrl+I" },
   replaceProvider: { menu: "State", label: "Replace provider…", key: "CmdOrCtrl+Shift+P" },

@@ -2,6 +2,7 @@
 
 import type { StateView } from "../../shared/api/overview.ts";
 import { COMMAND_IDS, COMMANDS, type CommandId, commandsIn, type MenuName } from "../../shared/commands.ts";
+import { fail } from "../../shared/failure.ts";
 import { parseNamespace } from "../../shared/namespace.ts";
 import { formatTarget, type Target, targetId } from "../../shared/state/target.ts";
 import { openPaths, showOpened } from "../app/open.ts";
@@ -100,6 +101,22 @@ async function pullToFile(state: StateView): Promise<void> {
   if (useCompare.getState().comparison?.canPull) openReview({ kind: "pull" });
 }
 
+async function moveEverything({ id: state }: StateView): Promise<void> {
+  const { rows } = await engine.rows({
+    view: { state, filter: "", toggled: [] },
+    start: 0,
+    end: Number.MAX_SAFE_INTEGER,
+  });
+  const targets = rows
+    .filter(
+      ({ depth, code, mark }) =>
+        depth === 0 && code !== "only in code" && mark?.kind !== "leaving" && mark?.kind !== "forgotten",
+    )
+    .map(({ target }) => target);
+  if (targets.length === 0) fail("refused", "Nothing is left to move.");
+  showDialog(<MoveDialog request={{ state, targets, toState: otherState(state) ?? state }} />);
+}
+
 const NEEDS: Partial<Record<MenuName, string>> = {
   Resource: "needs a suitable resource to be selected",
   Changes: "needs a staged change",
@@ -149,6 +166,7 @@ const OFFERS: Record<CommandId, Offer> = {
       ),
     isInRoot,
   ),
+  moveEverything: onState(moveEverything, ({ id, summary }) => summary?.instances && otherState(id)),
   patternMove: onState(({ id }) => showDialog(<PatternDialog state={id} />)),
   importObject: onState((state) => {
     const [target] = activePane().selection.values();

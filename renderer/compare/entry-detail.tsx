@@ -67,7 +67,7 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
     edited: <Caption title="Result" name="as you edited it" />,
   };
   return (
-    <div className="stack even-handed">
+    <div className={`stack even-handed ${pair?.left && pair.right ? "" : "one-sided"}`}>
       <div className="heading">
         <h3 className="mono prose">
           <Brief text={count > 1 ? `${entry.address} and ${plural(count - 1, "other")}` : entry.address} />

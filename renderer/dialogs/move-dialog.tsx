@@ -2,6 +2,7 @@ import { type FocusEvent, useState } from "react";
 import type { MoveObstacle } from "../../shared/api/browse.ts";
 import type { MoveRequest } from "../../shared/api/requests.ts";
 import { fail } from "../../shared/failure.ts";
+import { parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
 import { stageMove } from "../changes/stage-move.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -19,6 +20,19 @@ function selectName({ target }: FocusEvent<HTMLInputElement>): void {
   if (name) target.setSelectionRange(name.index, name.index + name[0].length);
 }
 
+/** A module's address, typed for a resource, means into that module. */
+function asMeant(request: MoveRequest): MoveRequest {
+  const [only, another] = request.targets;
+  if (!only || another || only.scope === "module") return request;
+  try {
+    const { type, module } = parseAddress(request.addresses?.[targetId(only)]?.trim() ?? "");
+    return type === undefined && module ? { ...request, module, addresses: {} } : request;
+  } catch {
+    // The engine words what is wrong with it.
+    return request;
+  }
+}
+
 const MOST_FIELDS = 50;
 
 interface Props {
@@ -34,7 +48,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
     ...initial,
     addresses: { ...(only && { [targetId(only)]: formatTarget(only) }), ...suggested(clashes) },
   });
-  const { value: preview, failure } = useQuery("previewMove", request);
+  const { value: preview, failure } = useQuery("previewMove", asMeant(request));
   const addresses = request.addresses ?? {};
   const setAddresses = (more: Record<string, string>): void =>
     setRequest({ ...request, addresses: { ...addresses, ...more } });
@@ -43,7 +57,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
   const isUntouched = only && request.toState === request.state && addresses[targetId(only)] === formatTarget(only);
 
   async function submit(): Promise<void> {
-    const [first] = (await stageMove(request)).obstacles;
+    const [first] = (await stageMove(asMeant(request))).obstacles;
     if (first) fail("refused", first.message);
   }
 
@@ -92,7 +106,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
       <div className="line" style={{ minHeight: 29 }} role="status">
         <p className={`fill prose ${obstacle || (failure && !isUntouched) ? "bad" : "dim"}`}>
           {isUntouched ? (
-            "Type a new name, or put it in a module, as in module.name.TYPE.NAME."
+            "Type a new name or address. To put it in a module, module.NAME is enough."
           ) : (
             <Brief text={failure?.message ?? obstacle?.message ?? preview?.label ?? ""} />
           )}

@@ -56,6 +56,10 @@ export function CompareStateDialog({ state, first }: { state: StateView; first: 
       onSubmit={() => void openComparison(state.id, { kind: "state", id: other })}
     >
       <StateField label="Other state" value={other} except={state.id} onChange={setOther} autoFocus />
+      <p className="dim">
+        A merge copies, and the other state goes on tracking its objects. To join two roots, use “Move everything to…”
+        in the State menu.
+      </p>
     </FormDialog>
   );
 }

@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
 import { plural } from "../../shared/words.ts";
 import { closeComparison } from "../compare/store.ts";
+import { engine } from "../engine/connection.ts";
 import { useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { focusInPane, reveal, show, updatePane } from "../panes/store.ts";
@@ -41,7 +42,7 @@ function footnote(result: SearchResult | undefined): string {
   if (!result) return "Type an address, an ID or a value. Start with > for commands only.";
   const found = result.more
     ? `The first ${result.hits.length} matches.`
-    : `${plural(result.hits.length, "match", "matches")}.`;
+    : `${plural(result.hits.length, "match", "matches")} in the states.`;
   const skipped = result.skipped.length > 3 ? plural(result.skipped.length, "state") : result.skipped.join(", ");
   return `${found} Masked values are not searched.${skipped ? ` Not read: ${skipped}.` : ""}`;
 }
@@ -52,6 +53,7 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
   const states = useEngine((store) => store.states);
   const onlyCommands = text.startsWith(">");
   const query = text.replace(/^>/, "").trim();
+  const canReadMore = Object.values(states).some(({ summary, failure, reading }) => !summary && !failure && !reading);
   const revisions = Object.values(states).map(({ revision }) => revision);
   const { value: result, pending } = useQuery("search", query && !onlyCommands ? { query } : null, revisions.join());
 
@@ -150,9 +152,16 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
           </div>
         ))}
       </div>
-      <p className="palette-foot dim clip">
-        {missed && hits.length === 0 ? `“${missed.label.replace("…", "")}” ${missed.needs}.` : footnote(result)}
-      </p>
+      <div className="palette-foot line">
+        <p className="fill dim clip">
+          {missed && hits.length === 0 ? `“${missed.label.replace("…", "")}” ${missed.needs}.` : footnote(result)}
+        </p>
+        {Boolean(result?.skipped.length) && canReadMore && (
+          <button type="button" className="link" onClick={() => reporting(() => engine.loadAll())}>
+            Read them
+          </button>
+        )}
+      </div>
     </Dialog>
   );
 }

@@ -1,8 +1,8 @@
-import { CircleCheck, CircleX, TriangleAlert } from "lucide-react";
+import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
 import type { DiffItem, Review } from "../../shared/api/review.ts";
-import type { Failure } from "../../shared/failure.ts";
+import type { Failure, FailureCode } from "../../shared/failure.ts";
 import { formatCount, plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { stateView } from "../engine/store.ts";
@@ -41,10 +41,18 @@ const doomedIn = ({ states }: Proof): string[] =>
 const firstOf = ([first, ...rest]: readonly string[]): string =>
   `${first}${rest.length > 0 ? ` and ${formatCount(rest.length)} more` : ""}`;
 
-const ICONS = { bad: <CircleX />, warn: <TriangleAlert />, good: <CircleCheck /> };
+const PRELIMINARIES: FailureCode[] = ["untrusted", "cli-unclear", "init-required"];
+
+/** Nothing has gone wrong: the plan only needs the user's word first. */
+const isWaiting = ({ states, leftBehind }: Proof): boolean =>
+  count(states, "caused") + leftBehind.length === 0 &&
+  states.some(({ failure }) => failure) &&
+  states.every(({ failure }) => !failure || PRELIMINARIES.includes(failure.code));
+
+const ICONS = { plain: <CircleHelp />, bad: <CircleX />, warn: <TriangleAlert />, good: <CircleCheck /> };
 
 const toneOf = (proof: Proof): keyof typeof ICONS =>
-  !proof.passed ? "bad" : doomedIn(proof).length > 0 ? "warn" : "good";
+  !proof.passed ? (isWaiting(proof) ? "plain" : "bad") : doomedIn(proof).length > 0 ? "warn" : "good";
 
 function passSummary(proof: Proof): string {
   const [pending, doomed] = [count(proof.states, "pending"), doomedIn(proof)];
@@ -66,7 +74,9 @@ function summaryOf(proof: Proof): string {
     return `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}${byKind.length > 1 ? "" : caused.length > 1 ? " objects" : " object"}. Move the code to match, then plan again.`;
   if (leftBehind.length > 0)
     return `The plan fails: the next run would destroy ${firstOf(leftBehind)}, and create the same type elsewhere. A move seems to be missing.`;
-  return "The plan could not be made.";
+  return isWaiting(proof)
+    ? "A plan shows whether the next run agrees with these changes. It needs an answer from you first."
+    : "The plan could not be made.";
 }
 
 function mayLackMoves({ passed, states }: Proof): boolean {
@@ -104,12 +114,16 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
           {proof ? summaryOf(proof) : "Planning each root against its new state, in a private copy…"}
         </span>
         {proof && mayLackMoves(proof) && <Button onClick={() => suggestMoves(proof)}>Suggest moves…</Button>}
-        {proof && <Button onClick={again}>Plan again</Button>}
+        {proof && !isWaiting(proof) && <Button onClick={again}>Plan again</Button>}
       </div>
       {distinct.map(
         ({ state, label, failure }) =>
           failure && (
-            <Banner key={state} text={`${failure.code === "untrusted" ? "" : `${label}: `}${failureText(failure)}`}>
+            <Banner
+              key={state}
+              text={`${failure.code === "untrusted" ? "" : `${label}: `}${failureText(failure)}`}
+              folded={failure.code === "init-required"}
+            >
               <Remedy failure={failure} place={stateView(state)} retry={again} />
             </Banner>
           ),

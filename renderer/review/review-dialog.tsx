@@ -1,4 +1,5 @@
 // Every write goes through this: review, apply, and review again if the state moved in between.
+
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Subject } from "../../shared/api/requests.ts";
@@ -9,6 +10,7 @@ import { engine } from "../engine/connection.ts";
 import { stateView, useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { openLock } from "../locks/lock-dialog.tsx";
+import { clearSelection, usePanes } from "../panes/store.ts";
 import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
@@ -87,6 +89,8 @@ function ReviewDialog({ subject }: { subject: Subject }) {
 
   function concluded({ lines }: Applied): void {
     if (isComparing) closeComparison();
+    // What was selected may be gone.
+    for (const index of usePanes.getState().panes.keys()) clearSelection(index);
     showDialog(<Conclusion title="Applied" lines={[`${review?.title}.`, ...lines]} />);
   }
 

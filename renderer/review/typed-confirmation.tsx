@@ -11,7 +11,7 @@ export function TypedConfirmation({
   return (
     word !== undefined && (
       <label className="line">
-        <span>
+        <span className="typed-word">
           Type <strong className="mono">{word}</strong> to confirm
         </span>
         <input

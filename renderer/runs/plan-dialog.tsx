@@ -34,7 +34,10 @@ export function PlanDialog({ state, run, plan }: { state: StateView; run: RunVie
         <Banner text="This plan does not know of your staged changes. If it destroys something that you mean to move, apply those first." />
       )}
       {plan.isTextOnly ? (
-        <pre className="code mono fill scroll">{output}</pre>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it
+        <pre className="code mono fill scroll" tabIndex={0}>
+          {output}
+        </pre>
       ) : (
         <DiffBrowser label="Planned changes" listing={plan.id} sections={sections} />
       )}

@@ -5,6 +5,7 @@ import type { Operation, RunView } from "../../shared/api/plans.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { openLock } from "../locks/lock-dialog.tsx";
 import { countDoomed } from "../review/doomed.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, Empty, failureText, Spinner } from "../ui/controls.tsx";
@@ -36,6 +37,7 @@ function Status({ state, run }: { state: StateView; run: RunView }) {
           .split("\n", run.output ? 1 : 9)
           .join("\n")}
       >
+        {failure.code === "locked" && state.hasLock && <Button onClick={() => openLock(state)}>Show the lock…</Button>}
         <Remedy failure={failure} place={state} retry={retry} />
       </Banner>
     );
@@ -134,6 +136,8 @@ export function RunTab({ state }: { state: StateView }) {
           ref={log}
           className="code mono fill scroll"
           role="log"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys scroll it
+          tabIndex={0}
           onScroll={({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) => {
             isFollowing.current = scrollTop + clientHeight > scrollHeight - 30;
           }}

@@ -88,7 +88,7 @@ function Condition({ state }: { state: StateView }) {
       </button>
     );
   }
-  if (staged) return <TallyText tally={staged} />;
+  if (staged) return <TallyText tally={staged} whenNone="staged" />;
   if (state.caution) return <Pill tone="warn">in use</Pill>;
   return summary && <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;
 }

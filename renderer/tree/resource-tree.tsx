@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "
 import type { Row } from "../../shared/api/browse.ts";
 import type { StateView } from "../../shared/api/overview.ts";
 import { formatCount } from "../../shared/words.ts";
-import { actionsFor } from "../commands/actions.tsx";
+import { actionsFor, actionsOf } from "../commands/actions.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -183,7 +183,10 @@ export function ResourceTree({
                   onClick={(event) => reporting(() => pick(at, pickMode(event)))}
                   onContextMenu={(event) => {
                     if (!selection.has(row.id)) void pick(at, "only");
-                    showMenu(event, actionsFor("Resource"));
+                    showMenu(
+                      event,
+                      row.code === "only in code" ? actionsOf(["importObject", "copyAddress"]) : actionsFor("Resource"),
+                    );
                   }}
                 />
               )

@@ -97,13 +97,28 @@ export function Loading({ text, children }: { text: string; children?: ReactNode
   );
 }
 
-export function Banner({ tone = "warn", text, children }: { tone?: Tone; text: string; children?: ReactNode }) {
+interface BannerProps {
+  tone?: Tone;
+  text: string;
+  /** All but the first line waits behind "Details". */
+  folded?: boolean;
+  children?: ReactNode;
+}
+
+export function Banner({ tone = "warn", text, folded, children }: BannerProps) {
+  const [headline = "", ...details] = folded ? text.split("\n") : [text];
   return (
     <div className={`banner line ${tone}`} role={tone === "bad" ? "alert" : "status"}>
       {tone === "bad" ? <CircleX /> : tone !== "plain" && <TriangleAlert />}
-      <span className="fill prose">
-        <Brief text={text} longest={160} />
-      </span>
+      <div className="fill prose">
+        <Brief text={headline} longest={160} />
+        {details.length > 0 && (
+          <details>
+            <summary>Details</summary>
+            {details.join("\n")}
+          </details>
+        )}
+      </div>
       {children}
     </div>
   );
@@ -112,13 +127,14 @@ export function Banner({ tone = "warn", text, children }: { tone?: Tone; text: s
 export const failureText = ({ message, lock }: Failure): string =>
   lock ? `${message} ${describeLock(lock)}` : message;
 
-export function TallyText({ tally: { added, changed, removed } }: { tally: Tally }) {
+export function TallyText({ tally: { added, changed, removed }, whenNone }: { tally: Tally; whenNone?: string }) {
   return (
     <span
       className="line"
       style={{ flex: "none", gap: 5 }}
       title={`${added} added, ${changed} changed, ${removed} removed`}
     >
+      {added + changed + removed === 0 && <span className="dim">{whenNone}</span>}
       {added > 0 && <span className="good">+{formatCount(added)}</span>}
       {changed > 0 && <span className="warn">~{formatCount(changed)}</span>}
       {removed > 0 && <span className="bad">−{formatCount(removed)}</span>}

@@ -2,6 +2,7 @@
 import { useState } from "react";
 
 const TAIL = 18;
+const NO_BREAK = "\u2060";
 
 /** On one line, as much as fits. */
 export function Address({ text, className = "" }: { text: string; className?: string }) {
@@ -19,7 +20,7 @@ export function Brief({ text, longest = 90 }: { text: string; longest?: number }
   const [shownWhole, setShownWhole] = useState<string>();
   const kept = Math.floor(longest * 0.4);
   const brief = text.replace(/\S+/g, (word) =>
-    word.length > longest ? `${word.slice(0, kept)}…${word.slice(-kept)}` : word,
+    word.length > longest ? `${word.slice(0, kept)}…${NO_BREAK}${word.slice(-kept)}` : word,
   );
   if (brief === text) return text;
   const isWhole = shownWhole === text;
