@@ -1,8 +1,11 @@
 // Every screen and dialog, audited at 1100×700 in light and dark.
-import { cpSync } from "node:fs";
+
 import { join } from "node:path";
 import type { Locator } from "@playwright/test";
+import { execa } from "execa";
+import { encryptionBlock } from "./backends/support/places.ts";
 import { startAudit } from "./support/audit.ts";
+import { moveOf } from "./support/changes.ts";
 import { dataResources, initAndApply, runCli } from "./support/clis.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { scratch, writeFiles } from "./support/scratch.ts";
@@ -114,8 +117,13 @@ test("changing, reviewing and going back", async ({ launch }) => {
   await dialog("applied", "Done");
 
   await w.button("Close pane", w.pane("platform/data / default")).click();
-  await w.row(NETWORK, "aws_db_instance.orders").click();
+  await w.show("platform/web / default");
+  await w.row("platform/web / default", "aws_lb.public").click();
   await tab("History", w.inspector);
+  await screen("life", w.page.getByRole("list", { name: "Changes over time" }));
+  await w.inspector.getByRole("listitem").getByRole("button").first().click();
+  await dialog("life-step", "idle_timeout");
+  await w.show(NETWORK);
   await tab("History", w.pane(NETWORK));
   await screen("history", w.page.getByRole("list", { name: "Versions" }).getByText("serial 412"));
   await w.command("Restore from history");
@@ -212,13 +220,46 @@ test("backends, plans and runs", async ({ launch, backend }) => {
   await dialog("failed-plan", "The plan fails");
 });
 
+test("encryption, and a cluster that refuses", async ({ home, launch, backend }) => {
+  const project = scratch({
+    "vault/main.tf": encryptionBlock() + dataResources("key"),
+    "plain.tfstate": stateText({}),
+  });
+  await initAndApply("tofu", join(project, "vault"));
+  const server = /http:[^"]+/.exec(backend.block)?.[0];
+  const kubeconfig = {
+    clusters: [{ name: "test", cluster: { server, "insecure-skip-tls-verify": true } }],
+    users: [{ name: "test", user: { token: "wrong" } }],
+    contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
+  };
+  const namespace = "kubernetes:test/garden";
+  writeFiles(home, { "settings.json": JSON.stringify({ version: 1, recents: [namespace], trusted: [project] }) });
+  const w = await launch([project, namespace], {
+    KUBECONFIG: join(scratch({ config: JSON.stringify(kubeconfig) }), "config"),
+  });
+  const { screen, dialog } = await tour(w);
+  await expect(w.row("vault / default", "terraform_data.key")).toBeVisible({ timeout: 30_000 });
+  await screen("cluster", w.button("Try again", w.page.getByRole("navigation")));
+  await w.page.getByText("ConfigMaps", { exact: true }).hover();
+  await w.button("New ConfigMap in garden").click();
+  await w.dialog.getByLabel("Add an owner reference").check();
+  await dialog("config-map", "UID");
+  await w.drag(w.row("vault / default", "terraform_data.key"), w.workspace("plain.tfstate"));
+  await dialog("exposure", "Keep it encrypted");
+});
+
 test("an interrupted Apply", async ({ home, launch }) => {
-  cpSync(join(import.meta.dirname, "../electron/engine/data/fixtures/version-1"), home, { recursive: true });
+  const folder = scratch({ "a.tfstate": stateText({ "t.x": "x" }), "b.tfstate": stateText({}) });
+  const files = ["a.tfstate", "b.tfstate"].map((name) => join(folder, name));
+  const changes = [moveOf(`file:${files[0]}`, "t.x", "t.x", `file:${files[1]}`)];
+  const crash = ["--import=tsx", "e2e/support/crash.ts", JSON.stringify({ home, files, changes, step: 3 })];
+  await execa(process.execPath, crash, { reject: false, env: { STATECRAFT_KEY_STORE: "file" } });
   const w = await launch();
   const { screen, dialog } = await tour(w);
+  await expect(w.row("a.tfstate", "t.x")).toBeVisible();
   await screen("interrupted", w.button("Finish…"));
   await w.button("Finish…").click();
-  await dialog("refused", "Nothing was written");
+  await dialog("finish", "schema_version");
 });
 
 test("very long addresses and names", async ({ launch }) => {

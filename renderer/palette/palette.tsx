@@ -59,6 +59,8 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
 
   const words = query.toLowerCase().split(/\s+/);
   const named = (label: string): boolean => words.every((word) => label.toLowerCase().includes(word));
+  const closeness = (label: string): number =>
+    Number(named(label)) + Number(label.toLowerCase().startsWith(query.toLowerCase()));
   const hits = (result?.hits ?? []).map((hit) => ({
     key: `${hit.state} ${hit.address}`,
     content: (
@@ -81,7 +83,7 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
     }));
   const actions = commands
     .filter(({ label, also = "" }) => named(`${label} ${also}`))
-    .toSorted((a, b) => Number(named(b.label)) - Number(named(a.label)))
+    .toSorted((a, b) => closeness(b.label) - closeness(a.label))
     .map(({ label, keys, run }) => ({ key: label, content: label, aside: <kbd>{keys}</kbd>, run }));
   const missed =
     query.length > 2 && actions.length === 0 && unavailable.find(({ label, also = "" }) => named(`${label} ${also}`));

@@ -25,8 +25,9 @@ export async function historyUsage(vault: Vault): Promise<HistoryUsage> {
 export async function clearHistory(vault: Vault): Promise<void> {
   const journals = (await listFolder(join(vault.home, "journals"))).filter((name) => !name.startsWith("."));
   const interrupted = await interruptedJournals(vault);
+  // What these need cannot be told from here.
   if (journals.some((name) => !interrupted.some(({ id }) => id === name)))
-    fail("refused", "An Apply is under way. Clear the history once it has finished.");
+    fail("refused", "An Apply is under way, or its recovery was interrupted. Clear the history once it is settled.");
   const needed = interrupted.flatMap(({ states }) => states.map(({ before }) => before));
 
   for (const state of await listFolder(recordFolders(vault))) {
