@@ -70,6 +70,8 @@ function ReviewDialog({ subject }: { subject: Subject }) {
   const [overruled, setOverruled] = useState<string>();
   const isUnproven = status !== undefined && !status.proof?.passed;
   const unproven = overruled === review?.id;
+  // Only an Apply's first step, before anything is written, can be given up.
+  const isAskingBackends = useEngine(({ progress }) => progress?.done === 0);
   const isComparing = COMPARING.includes(subject.kind);
 
   if (refusal && !pending) {
@@ -143,7 +145,10 @@ function ReviewDialog({ subject }: { subject: Subject }) {
         onKeyDown={({ key, ctrlKey, metaKey, repeat }) => key === "Enter" && (ctrlKey || metaKey) && !repeat && apply()}
       >
         {failure && (
-          <Banner tone={failure.code === "changed" ? "warn" : "bad"} text={`${failureText(failure)} ${aftermath}`}>
+          <Banner
+            tone={failure.code === "changed" || failure.code === "cancelled" ? "warn" : "bad"}
+            text={`${failureText(failure)} ${aftermath}`}
+          >
             {locked?.hasLock && <Button onClick={() => openLock(locked)}>Show the lock…</Button>}
           </Banner>
         )}
@@ -172,7 +177,10 @@ function ReviewDialog({ subject }: { subject: Subject }) {
               Apply without a passing plan
             </label>
           )}
-          <Button disabled={isApplying} onClick={closeDialog}>
+          <Button
+            disabled={isApplying && !isAskingBackends}
+            onClick={isApplying ? () => reporting(() => engine.cancelApply()) : closeDialog}
+          >
             Cancel
           </Button>
           <Button look={review.mustType === undefined ? "primary" : "danger"} type="submit" disabled={!isReady}>
