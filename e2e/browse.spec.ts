@@ -163,3 +163,12 @@ test("markup in a state stays text, the page is sandboxed, and a dead engine is 
   await w.applyStaged();
   await expect(w.pane("a.tfstate")).toContainText("serial 2");
 });
+
+test("a long list of roots is in number order, and can be narrowed", async ({ launch }) => {
+  const names = Array.from({ length: 14 }, (_, at) => `svc-${at + 1}`);
+  const w = await launch([scratch(Object.fromEntries(names.map((name) => [`${name}/main.tf`, ""])))]);
+  const shown = w.page.locator(".root-name > .clip");
+  await expect(shown).toHaveText(names);
+  await w.page.getByLabel("Narrow the list of states").fill("C-12");
+  await expect(shown).toHaveText(["svc-12"]);
+});

@@ -34,6 +34,7 @@ jobs:
       - name: Allow Chromium's sandbox
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
+      - run: npm run test:backends
 
   package:
     name: Test and package on ${{ matrix.os }}

@@ -116,6 +116,7 @@ test("a remote run is linked to, and waits for its confirmation", async () => {
   await window.button("Plan").click();
   await window.button("Start a run to apply").click();
   await expect(window.button("Discard the run")).toBeVisible({ timeout: 30_000 });
+  await expect(window.workspace("app / web")).toContainText("confirm run");
   await expect(window.button("run-2")).toHaveAttribute("title", `https://${hcp.hostname}/app/acme/web/runs/run-2`);
   await window.button("Review the plan…").click();
   await expect(window.dialog).toContainText("terraform_data.b will be created");

@@ -21,7 +21,7 @@ interface CompareStore {
 export const useCompare = create<CompareStore>(() => ({ picked: [] }));
 
 /** Those that need the user come first. */
-export const inListOrder = (entries: readonly EntryView[]): EntryView[] =>
+const inListOrder = (entries: readonly EntryView[]): EntryView[] =>
   entries.toSorted((a, b) => Number(b.needsDecision) - Number(a.needsDecision));
 
 export function pickNextUndecided(): void {

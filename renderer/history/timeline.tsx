@@ -71,11 +71,11 @@ function VersionRow({
 
 export function Timeline({ state }: { state: StateView }) {
   const [pages, setPages] = useState(1);
-  const { value, failure, pending } = useQuery(
-    "timeline",
-    { state: state.id, pages },
-    `${state.revision} ${state.summary?.readAt}`,
-  );
+  const revision = `${state.revision} ${state.summary?.readAt}`;
+  const { value: whole, failure, pending } = useQuery("timeline", { state: state.id, pages }, revision);
+  // Our own snapshots matter most when the backend is down, so they do not wait for it.
+  const own = useQuery("timeline", state.remote && !whole ? { state: state.id, pages: 0 } : null, revision).value;
+  const value = whole ?? (own?.entries.some(({ version }) => version.kind !== "state") ? own : undefined);
   const entries = value?.entries;
   const { scroller, rows, height } = useVirtualRows(entries?.length ?? 0, 50);
   if (failure) return <Empty icon={History} title="The history cannot be read" text={failure.message} />;

@@ -6,7 +6,8 @@ import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { TypedConfirmation } from "../review/typed-confirmation.tsx";
 import { Ago } from "../ui/ago.tsx";
-import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
+import { Banner, Button, failureText, Quote, Spinner } from "../ui/controls.tsx";
+import { copy } from "../ui/copy.ts";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import "./lock.css";
 
@@ -44,6 +45,7 @@ function LockDialog({ state }: { state: StateView }) {
   const [outcome, setOutcome] = useState<string | Failure>();
   const [isBusy, setBusy] = useState(false);
   const { holder, advice } = (!pending && value) || {};
+  const [sentence, command] = advice?.split("\n") ?? [];
   const canForce = holder && !advice;
 
   async function force(): Promise<void> {
@@ -74,7 +76,8 @@ function LockDialog({ state }: { state: StateView }) {
           {value && !pending && !holder && (
             <p role="status">{typeof outcome === "string" ? outcome : "Nobody holds it."}</p>
           )}
-          {advice && <p className="prose">{advice}</p>}
+          {sentence && <p className="prose">{sentence}</p>}
+          {command && <Quote text={command} />}
           {canForce && (
             <p className="warn">
               Force it only if that run is dead. If it is still going, two runs can write at once and one's work is
@@ -87,6 +90,7 @@ function LockDialog({ state }: { state: StateView }) {
         {typeof outcome === "string" && holder && <Banner text={outcome} />}
         <div className="bottom-bar line">
           {canForce && <TypedConfirmation word={WORD} value={typed} onChange={setTyped} autoFocus />}
+          {command && <Button onClick={() => copy(command, "the command")}>Copy the command</Button>}
           <span className="fill" />
           {isBusy && <Spinner />}
           <Button disabled={isBusy} onClick={closeDialog}>

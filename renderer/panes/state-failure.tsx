@@ -23,11 +23,13 @@ export function StateFailure({ state, failure }: { state: StateView; failure: Fa
   const [icon, title] = HEADINGS[failure.code] ?? PASSING[failure.code] ?? [FileWarning, "This state cannot be read"];
   // The remedies that have a heading of their own make the engine read it again by themselves.
   const retry = HEADINGS[failure.code] ? undefined : () => engine.load({ state: state.id, again: true });
+  const [sentence, ...quoted] = failureText(failure).split("\n");
   return (
     <Empty
       icon={icon}
       title={title}
-      text={failureText(failure) + (failure.code === "untrusted" ? `\n\n${state.project}` : "")}
+      text={failure.code === "untrusted" ? `${sentence}\n\n${state.project}` : sentence}
+      quote={quoted.join("\n")}
     >
       {failure.code === "locked" && <Button onClick={() => openLock(state)}>Show the lock…</Button>}
       <Remedy failure={failure} place={state} retry={retry} />

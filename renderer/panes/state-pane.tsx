@@ -114,6 +114,15 @@ function Contents({ index, pane, state }: { index: number; pane: Pane; state: St
   };
   const whenEmpty = summary.exists ? (
     <Empty title="No resources" text="This state tracks nothing. Drop resources here to move them in." />
+  ) : state.caution ? (
+    <Empty
+      icon={FileWarning}
+      title="No content"
+      text="If it has lost its state, bring that back before the terraformer runs again."
+    >
+      <Button onClick={() => updatePane(index, { tab: "history" })}>Show history</Button>
+      <Button onClick={() => runCommand("uploadFile")}>Update from a file…</Button>
+    </Empty>
   ) : problems > 0 ? (
     <Empty icon={FileWarning} title="Nothing here" text="The state is empty or missing, and a problem may explain why.">
       <Button look="primary" onClick={() => updatePane(index, { tab: "problems" })}>

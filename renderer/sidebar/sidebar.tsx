@@ -1,5 +1,5 @@
 import { Check, Columns2, Lock, Plus, Settings2, X } from "lucide-react";
-import { type KeyboardEvent, useRef } from "react";
+import { type KeyboardEvent, useRef, useState } from "react";
 import type { ProjectView, RootView, StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
@@ -149,7 +149,11 @@ function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: boolean }) 
 function SourceFailure({ failure, place }: { failure: Failure; place: { project: string; root?: string } }) {
   return (
     <div className="root-failure">
-      <p className="warn prose">{failure.message}</p>
+      {failure.code === "untrusted" ? (
+        <p className="dim">Listing its workspaces sends your token to the host that its code names.</p>
+      ) : (
+        <p className="warn prose">{failure.message}</p>
+      )}
       <Remedy failure={failure} place={place} retry={() => engine.tryAgain()} />
     </div>
   );
@@ -195,7 +199,19 @@ function Root({
   );
 }
 
-function Project({ project: { path, name, roots, files, failure } }: { project: ProjectView }) {
+/** With more states than this, the list has a filter. */
+const FEW_STATES = 12;
+
+function Project({ project, filter }: { project: ProjectView; filter: string }) {
+  const { path, name, failure } = project;
+  const { states } = useEngine.getState();
+  const passes = (text = ""): boolean => text.toLowerCase().includes(filter);
+  const files = project.files.filter((id) => passes(states[id]?.name));
+  const roots = project.roots
+    .map((root) =>
+      passes(root.name) ? root : { ...root, states: root.states.filter((id) => passes(states[id]?.name)) },
+    )
+    .filter((root) => passes(root.name) || root.states.length > 0);
   const cluster = parseNamespace(path);
   return (
     <>
@@ -221,7 +237,7 @@ function Project({ project: { path, name, roots, files, failure } }: { project: 
         </div>
       )}
       {failure && <SourceFailure failure={failure} place={{ project: path }} />}
-      {cluster && !failure && files.length === 0 && <p className="root-failure dim">No *{STATE_SUFFIX} here</p>}
+      {cluster && !failure && project.files.length === 0 && <p className="root-failure dim">No *{STATE_SUFFIX} here</p>}
       {roots.map((root) => (
         <Root key={root.key} project={path} root={root} />
       ))}
@@ -252,11 +268,22 @@ function BackgroundLoading() {
 
 export function Sidebar() {
   const projects = useEngine((store) => store.projects);
+  const hasMany = useEngine(({ states }) => Object.keys(states).length > FEW_STATES);
+  const [filter, setFilter] = useState("");
   return (
     <nav className="sidebar stack" aria-label="States">
+      {hasMany && (
+        <input
+          className="input sidebar-filter"
+          aria-label="Narrow the list of states"
+          placeholder="Narrow the list"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
+      )}
       <div className="sidebar-list fill scroll">
         {projects.map((project) => (
-          <Project key={project.path} project={project} />
+          <Project key={project.path} project={project} filter={hasMany ? filter.trim().toLowerCase() : ""} />
         ))}
       </div>
       <BackgroundLoading />

@@ -66,15 +66,20 @@ export function SelectField({ label, options, onChange, ...props }: SelectProps)
   );
 }
 
+export const Quote = ({ text }: { text: string }) => <pre className="quote code mono">{text}</pre>;
+
 export function Empty({
   icon: Icon,
   title,
   text,
+  quote,
   children,
 }: {
   icon?: LucideIcon;
   title?: string;
   text?: string;
+  /** A program's own words, or commands to run. */
+  quote?: string;
   children?: ReactNode;
 }) {
   return (
@@ -82,6 +87,7 @@ export function Empty({
       {Icon && <Icon />}
       {title && <h3>{title}</h3>}
       {text && <p className="prose">{text}</p>}
+      {quote && <Quote text={quote} />}
       {children && <div className="line">{children}</div>}
     </div>
   );

@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type CSSProperties, type KeyboardEvent, useRef } from "react";
 
-export const ROW_HEIGHT = 27;
+const ROW_HEIGHT = 27;
 const PADDING = 6;
 
 /** Rows of one height, of which only those in view are drawn. */

@@ -10,7 +10,7 @@ export const CLOSE_OBJECT = 0x7d;
 export const OPEN_ARRAY = 0x5b;
 export const CLOSE_ARRAY = 0x5d;
 export const SPACE = 0x20;
-export const LINE_FEED = 0x0a;
+const LINE_FEED = 0x0a;
 
 export const MAX_NESTING = 500;
 
@@ -29,7 +29,7 @@ export function placeOf(bytes: Uint8Array, at: number): string {
 }
 
 /** Never quotes the text, which may be a secret. */
-export function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
+function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
   const place = placeOf(bytes, Math.min(at, bytes.length));
   if (at >= bytes.length) fail("unreadable", `The JSON is cut off: it ends at ${place}, before it is complete.`);
   if (bytes[at] === 0) fail("unreadable", `The JSON holds NUL bytes from ${place}.`);

@@ -34,8 +34,7 @@ export const laidOut = (json: string, layout: Layout, depth: number): Slice =>
 export const inLayout = (slice: Slice, layout: Layout, depth: number): Slice =>
   sameLayout(slice.source.layout, layout) ? slice : sliceOfBytes(respace(bytesOf(slice), layout, depth), layout);
 
-export const lengthOf = (slices: readonly Slice[]): number =>
-  slices.reduce((total, { start, end }) => total + end - start, 0);
+const lengthOf = (slices: readonly Slice[]): number => slices.reduce((total, { start, end }) => total + end - start, 0);
 
 export function concat(slices: readonly Slice[]): Uint8Array {
   const bytes = new Uint8Array(lengthOf(slices));

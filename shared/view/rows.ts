@@ -83,7 +83,7 @@ export function flatten(tree: StateTree, filterText: string, toggled: ReadonlySe
   return lines;
 }
 
-export function lineTarget(line: Line): Target {
+function lineTarget(line: Line): Target {
   if (line.kind === "module") return { scope: "module", module: line.module.address };
   return line.kind === "resource"
     ? { scope: "resource", ...addressOf(line.resource) }

@@ -57,7 +57,7 @@ function page(all: object[], query: URLSearchParams): Reply {
   return [200, { data: all.slice((number - 1) * size, number * size), meta: { pagination } }];
 }
 
-export const workspaceData = ({ id, name, tags, attributes, lockedBy, project }: HcpWorkspace): object => ({
+const workspaceData = ({ id, name, tags, attributes, lockedBy, project }: HcpWorkspace): object => ({
   id,
   type: "workspaces",
   attributes: {

@@ -38,7 +38,7 @@ async function readBackups(vault: Vault, { store }: OpenState): Promise<Backup[]
     ({ entries }) => entries,
     () => [],
   )) {
-    const document = (await readVersion(vault, version, store).catch(() => undefined))?.document;
+    const document = (await readVersion(vault, version).catch(() => undefined))?.document;
     if (document?.format === CURRENT_FORMAT)
       backups.push({
         name: version.kind === "file" ? source : `serial ${document.serial} of the history`,

@@ -12,7 +12,7 @@ import { dependenciesOf, instanceTree } from "../../../shared/state/instance.ts"
 import { describeProvider, providerSource } from "../../../shared/state/provider.ts";
 import { formatTarget, objectTarget } from "../../../shared/state/target.ts";
 import { relationsOf } from "../../../shared/view/relations.ts";
-import { jointMark } from "../../../shared/view/tree.ts";
+import { isDeparted, jointMark } from "../../../shared/view/tree.ts";
 import { attributesOf, type NamedValue, plainText, valueAt, valueView } from "../../../shared/view/values.ts";
 import { plural } from "../../../shared/words.ts";
 import { type Session, slotOf } from "../session/session.ts";
@@ -65,7 +65,10 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
       code,
       facts: [
         ...(instance
-          ? [describeProvider(resource.provider), plural(instances.length, "instance")]
+          ? [
+              describeProvider(resource.provider),
+              plural(instances.filter((one) => !isDeparted(markOf(one))).length || instances.length, "instance"),
+            ]
           : ["not in the state"]),
         ...place,
       ],

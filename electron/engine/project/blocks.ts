@@ -10,7 +10,7 @@ export const isConfigurationFile = (name: string): boolean => /^[^.#].*\.(tf|tof
 const isOverride = (name: string): boolean => /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
 
 /** Overrides apply last, in name order, and `x.tofu` hides `x.tf`. */
-export function inLoadOrder(names: readonly string[]): string[] {
+function inLoadOrder(names: readonly string[]): string[] {
   const files = new Set(names.filter(isConfigurationFile));
   return [...files]
     .filter((name) => name.includes(".tofu") || !files.has(name.replace(/\.tf(\.json)?$/, ".tofu$1")))

@@ -23,6 +23,9 @@ interface Candidate {
 /** Dot folders cover .git, .terraform and .terragrunt-cache. */
 const isSkipped = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
+/** So that svc-2 comes before svc-10. */
+const inNumberOrder = (path: string): string => path.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+
 const SIGNS_OF_A_RUN = ["terraform.tfstate", "terraform.tfstate.d", "errored.tfstate"];
 
 export async function discover(project: string): Promise<Discovery> {
@@ -56,7 +59,7 @@ export async function discover(project: string): Promise<Discovery> {
     called.has(path) || relative(project, path).split(sep).includes("modules");
   const roots = candidates
     .filter(({ path, configuration, isCertain }) => configuration?.backend || isCertain || !looksLikeModule(path))
-    .sort((a, b) => compareText(a.path, b.path));
+    .sort((a, b) => compareText(inNumberOrder(a.path), inNumberOrder(b.path)));
   return {
     roots: new Map(roots.map(({ path, configuration }) => [path, configuration])),
     stateFiles: stateFiles.sort(compareText),

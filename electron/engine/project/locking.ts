@@ -21,5 +21,5 @@ export function missingLock(root: Root): string | undefined {
 export const lockAdviceFor = ({ backend }: Root): Backend["lockAdvice"] =>
   backend.type === "pg"
     ? ({ id = "PID" }) =>
-        `PostgreSQL holds this lock for as long as its connection lasts, and force-unlock does nothing. Stop the run that holds it. If that is gone, end the connection with: SELECT pg_terminate_backend(${id});`
+        `PostgreSQL holds this lock for as long as its connection lasts, and force-unlock does nothing. Stop the run that holds it. If that is gone, end the connection with:\nSELECT pg_terminate_backend(${id});`
     : undefined;

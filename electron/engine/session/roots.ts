@@ -59,7 +59,7 @@ function awaitedStore(session: Session, project: Project, entry: RootEntry, stor
     await session.prepareUnit(project, entry, signal);
     fail("not-found", "Terragrunt finds no Terraform code for this unit.");
   }
-  return { ...store, location: "Terragrunt has not been asked yet", lock: undefined, versions: undefined, read };
+  return { ...store, location: "A Terragrunt unit", lock: undefined, versions: undefined, read };
 }
 
 async function siteAndStore(session: Session, project: Project, entry: RootEntry, root: Root, workspace: string) {

@@ -26,7 +26,7 @@ export const readHolder = async (path: string): Promise<LockHolder> =>
   parseLockInfo(await readText(lockInfoPath(path)).catch(() => undefined));
 
 /** The note outlives a crash, so only the lock itself tells whether anyone holds it. */
-export async function fileHolder(path: string): Promise<LockHolder | undefined> {
+async function fileHolder(path: string): Promise<LockHolder | undefined> {
   const handle = existsSync(lockInfoPath(path)) ? await unlessMissing(open(path, "r")) : undefined;
   const isHeld = handle && (await isLocked(handle).finally(() => handle.close()));
   return isHeld ? readHolder(path) : undefined;

@@ -68,7 +68,7 @@ function quote(text: string): string {
     .replace(/^ERRO\S* */gm, "")
     .replace(/(:\/\/)[^\s/@]+@/g, "$1")
     .replace(/(:\/\/[^\s?"]+)\?[^\s"]+/g, "$1")
-    .replace(/^ +\d+: .*\n/gm, "")
+    .replace(/^ *\d+: .*\n/gm, "")
     .replace(/\n{2,}/g, "\n")
     .trim()
     .slice(0, LONGEST_QUOTE);
