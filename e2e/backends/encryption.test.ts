@@ -169,3 +169,13 @@ test("a root whose method is `unencrypted` counts as plain, whatever it falls ba
   const move = api.stageMove({ state, toState: await engine.id("other / default"), targets: [at("terraform_data.a")] });
   await expect(move).rejects.toMatchObject({ code: "exposure" });
 });
+
+test("reverting a move into an encrypted state asks before it takes the object out again", async () => {
+  const source = await appliedRoot("tofu", dataResources("b"));
+  const files = { "plain.tfstate": read(source.root, "terraform.tfstate") };
+  const { engine, api, state } = await appliedRoot("tofu", encryptionBlock() + dataResources("a"), files);
+  await api.stageMove({ state: await engine.id("plain.tfstate"), toState: state, targets: [at("terraform_data.b")] });
+  await engine.apply();
+  const { apply } = (await api.timeline({ state })).entries.find((entry) => entry.apply);
+  await expect(api.revert({ apply })).rejects.toMatchObject({ code: "exposure" });
+});

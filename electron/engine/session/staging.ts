@@ -4,7 +4,7 @@ import { type Outcome, outcomeOf } from "../../../shared/changes/outcome.ts";
 import { type BaseOf, decide, type Replay, replayChanges } from "../../../shared/changes/replay.ts";
 import { fail } from "../../../shared/failure.ts";
 import { memoByObject } from "../../../shared/memo.ts";
-import { expectAccepted, exposuresByMoves } from "../apply/exposure.ts";
+import { expectAccepted, exposuresOfStep } from "../apply/exposure.ts";
 import type { Reading } from "../stores/store.ts";
 import { isReadOnly, type Session, type Staging, slotOf } from "./session.ts";
 import { saveStaged } from "./staged-file.ts";
@@ -68,7 +68,7 @@ export async function setStaging(session: Session, staging: Staging): Promise<vo
 export async function stage(session: Session, step: Step): Promise<void> {
   expectChangeable(session, statesOf(step.changes));
   // Asked now, since a plan of the staged changes would already write them to a temporary file.
-  const exposures = exposuresByMoves(step.changes, (id) => openStateOf(slotOf(session, id)));
+  const exposures = exposuresOfStep(step, (id) => openStateOf(slotOf(session, id)));
   expectAccepted(exposures, (exposure) => session.acceptedExposures.has(exposure));
   const replay = replaySteps(session);
   const changes = step.changes.map((change) => decide(replay, change));
