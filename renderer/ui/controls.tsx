@@ -87,8 +87,8 @@ export function Empty({
       {Icon && <Icon />}
       {title && <h3>{title}</h3>}
       {text && <p className="prose">{text}</p>}
-      {quote && <Quote text={quote} />}
       {children && <div className="line">{children}</div>}
+      {quote && <Quote text={quote} />}
     </div>
   );
 }
