@@ -1,22 +1,14 @@
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { micromamba, toolsFolder } from "./conda.ts";
+import { aptInstall } from "./apt.ts";
+import { installOnce, toolsFolder } from "./conda.ts";
 
 const lintPrefix = join(toolsFolder, "actionlint");
 
 export const actionlint: string = join(lintPrefix, "bin/actionlint");
 export const shellcheck: string = join(lintPrefix, "bin/shellcheck");
 
-export async function installActionlint(): Promise<void> {
-  if (existsSync(actionlint) && existsSync(shellcheck)) return;
-  console.log("Installing actionlint…");
-  await rm(lintPrefix, { recursive: true, force: true });
-  await micromamba("create", ["-y", "-p", lintPrefix, "actionlint", "shellcheck"]).catch(() => {
-    throw new Error("actionlint could not be installed from conda-forge: install micromamba, and run again.");
-  });
-}
+export const installActionlint = (): Promise<void> => installOnce(lintPrefix, ["actionlint", "shellcheck"]);
 
 /** The Debian package that holds each library. */
 const DESKTOP_LIBRARIES = {
@@ -30,13 +22,5 @@ const DESKTOP_LIBRARIES = {
 export async function installDesktopLibraries(): Promise<void> {
   const { stdout: present } = await execa("/sbin/ldconfig", ["-p"]);
   const missing = Object.entries(DESKTOP_LIBRARIES).flatMap(([file, name]) => (present.includes(file) ? [] : [name]));
-  if (missing.length === 0) return;
-  const asRoot = (args: string[]) => (process.getuid?.() === 0 ? execa("env", args) : execa("sudo", ["-n", ...args]));
-  try {
-    console.log(`Installing ${missing.join(", ")}…`);
-    await asRoot(["apt-get", "update"]);
-    await asRoot(["apt-get", "install", "-y", "--no-install-recommends", ...missing]);
-  } catch {
-    throw new Error(`Run \`sudo apt-get install ${missing.join(" ")}\`, or your system's equivalent.`);
-  }
+  if (missing.length > 0) await aptInstall(missing);
 }
