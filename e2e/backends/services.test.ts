@@ -204,6 +204,14 @@ test("roots load in parallel, past those that hang or need init, and can be canc
     expect(await conditions()).toEqual([...stuck.map(() => "cancelled"), "init-required", 1, 1]),
   );
   expect((await engine.api.overview()).loading).toBeUndefined();
+
+  // Four are read at a time, so the fifth is still waiting its turn.
+  await engine.api.loadAll();
+  expect(await conditions()).toEqual([...stuck.map(() => undefined), "init-required", 1, 1]);
+  await engine.api.cancelLoading({});
+  await eventually(async () =>
+    expect(await conditions()).toEqual([...stuck.map(() => "cancelled"), "init-required", 1, 1]),
+  );
   silent.close();
   await backend.close();
 });

@@ -6,11 +6,11 @@ import { createWorkspace, selectWorkspace } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { createSample } from "../sample/create.ts";
 import { overviewOf } from "../session/overview.ts";
-import { listRemoteWorkspaces, openProject, scanProject, statesIn, tidy } from "../session/projects.ts";
+import { listRemoteWorkspaces, openProject, scanProject, slotsInOrder, statesIn, tidy } from "../session/projects.ts";
 import { cliOf, findEntry, findRoot, scanRoot } from "../session/roots.ts";
 import { type Session, slotOf } from "../session/session.ts";
 import { stagedStates } from "../session/staging.ts";
-import { CANCELLED, load, loadInBackground, reload } from "../session/states.ts";
+import { load, loadInBackground, reload } from "../session/states.ts";
 import { isAmong } from "../stores/store.ts";
 import { splitCommand } from "../terraform/find-cli.ts";
 import { init } from "../terraform/init.ts";
@@ -148,18 +148,13 @@ export const projectHandlers = {
   loadAll(session) {
     for (const slot of session.slots.values())
       if (slot.failure?.code === "cancelled" && !slot.reading) slot.failure = undefined;
-    loadInBackground(session, session.slots.values());
+    loadInBackground(session, slotsInOrder(session));
     session.changed();
   },
 
   cancelLoading(session, { state }) {
-    if (state) return slotOf(session, state).stopLoading?.abort();
-    session.background.cancel();
-    // Those that were still waiting their turn must not start again at the next look at the folder.
-    for (const entry of [...session.projects.values()].flatMap(({ roots }) => roots)) {
-      if (!entry.isAsked && !entry.failure && entry.states.length === 0) entry.listFailure = CANCELLED;
-      entry.isAsked = true;
-    }
+    if (state) slotOf(session, state).stopLoading?.abort();
+    else session.background.cancel();
   },
 
   setReadOnly: (session, { state, readOnly }) =>

@@ -7,7 +7,7 @@ import { tallyOf } from "../../../shared/view/differences.ts";
 import { hasWorkspaces } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { localSidesOf, problemsOf } from "./problems.ts";
-import { statesIn } from "./projects.ts";
+import { slotsInOrder } from "./projects.ts";
 import { isDeletable, isReadOnly, type Project, type Session, type Slot } from "./session.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
 
@@ -82,13 +82,12 @@ const projectView = ({ path, roots, files, failure }: Project, { slots }: Sessio
 });
 
 export function overviewOf(session: Session): Overview {
-  const { projects, slots, settings, staging, interrupted, warning } = session;
+  const { projects, settings, staging, interrupted, warning } = session;
   const preview = stagedPreview(session);
   const [journal] = interrupted;
-  const inOrder = [...projects.values()].flatMap(statesIn).flatMap((id) => slots.get(id) ?? []);
   return {
     projects: [...projects.values()].map((project) => projectView(project, session)),
-    states: Object.fromEntries(inOrder.map((slot) => [slot.store.id, stateView(session, slot, preview)])),
+    states: Object.fromEntries(slotsInOrder(session).map((slot) => [slot.store.id, stateView(session, slot, preview)])),
     recents: settings.recents,
     staged: {
       steps: staging.steps.map(({ label }) => label),

@@ -27,6 +27,10 @@ const nameWithin = (project: string, path: string): string =>
 
 export const statesIn = ({ roots, files }: Project): StateId[] => [...roots.flatMap(({ states }) => states), ...files];
 
+/** As the sidebar lists them. */
+export const slotsInOrder = ({ projects, slots }: Session): Slot[] =>
+  [...projects.values()].flatMap(statesIn).flatMap((id) => slots.get(id) ?? []);
+
 /** Two open projects may each have a `network / prod`. */
 function tellLabelsApart(slots: Iterable<Slot>): void {
   const byLabel = new Map<string, Slot[]>();

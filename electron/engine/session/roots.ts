@@ -123,6 +123,7 @@ export async function askForWorkspaces(
   if (!root || !needsListing(entry)) return;
   entry.isAsked = true;
   try {
+    signal?.throwIfAborted();
     entry.listed = await listWorkspaces(root, cliOf(session, entry, root), signal);
     entry.listFailure = undefined;
   } catch (error) {

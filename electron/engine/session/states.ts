@@ -32,6 +32,7 @@ async function read(session: Session, slot: Slot, background: AbortSignal | unde
   slot.stopLoading = new AbortController();
   const signal = AbortSignal.any([slot.stopLoading.signal, background ?? []].flat());
   try {
+    signal.throwIfAborted();
     slot.stamp = store.remote ? undefined : await fileStamp(store.location);
     const reading = await untilAborted(readAnyway(session.vault, store, signal), signal);
     if (!isUnchanged(slot, reading)) Object.assign(slot, { reading, seenInOutput: undefined });
