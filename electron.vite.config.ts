@@ -8,6 +8,7 @@ export default defineConfig({
       target: "node20.19",
       rolldownOptions: {
         input: { main: "electron/main/main.ts", engine: "electron/main/engine-entry.ts", cli: "electron/cli/main.ts" },
+        output: { topLevelVar: false, format: "cjs" },
       },
     },
   },

@@ -47,7 +47,7 @@ export async function holdLock(cli: CliKind, cwd: string): Promise<(how?: "kille
 
 /** The built command line, on plain Node with no display. */
 export const statecraft = (home: string, cwd: string, ...args: string[]) =>
-  execa(process.execPath, [join(import.meta.dirname, "../../out/main/cli.js"), ...args], {
+  execa(process.execPath, [join(import.meta.dirname, "../../out/main/cli.cjs"), ...args], {
     cwd,
     reject: false,
     env: { STATECRAFT_HOME: home, STATECRAFT_KEY_STORE: "file", DISPLAY: "", WAYLAND_DISPLAY: "" },

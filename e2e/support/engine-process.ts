@@ -38,7 +38,7 @@ export function startEngineProcess(home: string, { wrapper = [], env }: Confinem
     ...wrapper,
     process.execPath,
     `--import=${new URL("engine-host.mjs", import.meta.url)}`,
-    join(import.meta.dirname, "../../out/main/engine.js"),
+    join(import.meta.dirname, "../../out/main/engine.cjs"),
   ];
   const child = spawn(program as string, args, {
     stdio: ["ignore", "pipe", "pipe", "ipc"],

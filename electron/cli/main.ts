@@ -93,9 +93,15 @@ async function run(): Promise<number> {
 // A reader such as `head` may stop listening early.
 process.stdout.on("error", () => {});
 
-process.exitCode = await run().catch((error) => {
+function report(error: unknown): number {
   const { code, message, lock } = toFailure(error);
   const advice = ADVICE[code] ?? (lock && describeLock(lock));
   console.error(advice ? `${message} ${advice}` : message);
   return REFUSALS.includes(code) ? 1 : 2;
-});
+}
+
+void run()
+  .catch(report)
+  .then((status) => {
+    process.exitCode = status;
+  });

@@ -9,6 +9,7 @@ import { proposePull, proposePush } from "../engine/compare/transfers.ts";
 import { readSettings } from "../engine/data/settings.ts";
 import { locateState } from "../engine/locate.ts";
 import { openFile } from "../engine/stores/open-file.ts";
+import { kinOf } from "../engine/stores/store.ts";
 import { type Options, print, type Subcommand, vault } from "./subcommand.ts";
 
 async function carryOut(proposal: Proposal, { plaintext }: Options, listsEffects = true): Promise<number> {
@@ -27,8 +28,8 @@ async function transfer(
   propose: (pairing: Pairing) => Proposal,
 ): Promise<number> {
   const remote = await locateState(vault, root, options);
-  const { decrypt } = remote.store;
-  const local = from === "local" ? await locateState(vault, file, {}, decrypt) : await openFile(file, file, decrypt);
+  const kin = kinOf(remote);
+  const local = from === "local" ? await locateState(vault, file, {}, kin) : await openFile(file, file, kin);
   const pairing = await pairWithFile(vault, local, remote);
   const { verdict, headline, advice } = judgePairing(pairing);
   print([`${headline}. ${advice}`]);
@@ -61,19 +62,13 @@ export const merge: Subcommand = {
   options: ["workspace", "cli", "base", "out", "plaintext"],
   async run([local = "", remote = ""], options) {
     const { base, out = fail("bad-request", `Usage: statecraft ${merge.usage}`) } = options;
-    const sides = [
-      await locateState(vault, local, { cli: options.cli }),
-      await locateState(vault, remote, options),
-    ] as const;
-    return carryOut(
-      await proposeMergeToFile(
-        vault,
-        ...sides,
-        base === undefined ? undefined : await locateState(vault, base, {}),
-        await openFile(out, out),
-      ),
-      options,
-      false,
-    );
+    const remoteState = await locateState(vault, remote, options);
+    const kin = { like: remoteState.reading.document };
+    const [localState, baseState] = await Promise.all([
+      locateState(vault, local, { cli: options.cli }, kin),
+      base === undefined ? undefined : locateState(vault, base, {}, kin),
+    ]);
+    const proposal = await proposeMergeToFile(vault, localState, remoteState, baseState, await openFile(out, out));
+    return carryOut(proposal, options, false);
   },
 };

@@ -8,14 +8,9 @@ import type { Vault } from "./data/vault.ts";
 import { unlessMissing } from "./files.ts";
 import type { Locator } from "./project/open-workspace.ts";
 import { openFile } from "./stores/open-file.ts";
-import type { Store } from "./stores/store.ts";
+import type { Kin } from "./stores/store.ts";
 
-export async function locateState(
-  vault: Vault,
-  given: string,
-  locator: Locator,
-  decrypt?: Store["decrypt"],
-): Promise<OpenState> {
+export async function locateState(vault: Vault, given: string, locator: Locator, kin?: Kin): Promise<OpenState> {
   const namespace = parseNamespace(posix.dirname(given));
   if (namespace) {
     const store = await (await import("./stores/config-map.ts")).existingConfigMapStore(
@@ -37,5 +32,5 @@ export async function locateState(
   }
   if (locator.workspace !== undefined)
     fail("bad-request", `--workspace goes with a root's folder, but ${given} is a file.`);
-  return openFile(given, given, decrypt);
+  return openFile(given, given, kin);
 }

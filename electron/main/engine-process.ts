@@ -15,7 +15,7 @@ export function superviseEngine(onRestart: () => void): EngineProcess {
   let stops: number[] = [];
 
   const start = (): void => {
-    engine = utilityProcess.fork(join(import.meta.dirname, "engine.js"), [], { serviceName: "Statecraft engine" });
+    engine = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], { serviceName: "Statecraft engine" });
     engine.once("exit", () => {
       engine = undefined;
       stops = [...stops.filter((time) => Date.now() - time < 60_000), Date.now()];

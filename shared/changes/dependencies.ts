@@ -1,12 +1,12 @@
 // Terraform erases the dependencies on whatever moves. Here they follow it, once, on the changeset's final result.
 import { getOrCreate } from "../memo.ts";
 import { withoutKeys } from "../state/address.ts";
-import type { Instance } from "../state/document.ts";
+import { type Instance, resourcesByName } from "../state/document.ts";
 import { dependenciesOf, withDependencies } from "../state/instance.ts";
 import { compareText } from "../state/order.ts";
 import type { StateId } from "./change.ts";
 import { type Edge, edgesClosingCycles } from "./cycles.ts";
-import { type Draft, headersOf, objectsOf, openResource } from "./draft.ts";
+import { type Draft, objectsOf, openResource } from "./draft.ts";
 import type { Replay } from "./replay.ts";
 
 export interface DroppedDependency {
@@ -32,35 +32,33 @@ interface Placed {
 const placeId = ({ state, name }: Place): string => `${state}\n${name}`;
 const hasMoved = ({ now, was }: Placed): boolean => now.state !== was.state || now.name !== was.name;
 
-function placedObjects(draft: Draft): Placed[] {
-  const placed: Placed[] = [];
-  for (const { address, instances } of headersOf(draft)) {
-    const now = { state: draft.state, name: withoutKeys(address) };
-    const opened = draft.opened.get(address);
-    if (!opened) for (const instance of instances) placed.push({ instance, address, now, was: now });
-    for (const { instance, origin } of opened ? objectsOf(opened) : []) {
+function openedObjects({ state, opened }: Draft): Placed[] {
+  return [...opened].flatMap(([address, resource]) => {
+    const now = { state, name: withoutKeys(address) };
+    return (resource ? objectsOf(resource) : []).map(({ instance, origin }) => {
       const was = origin ? { state: origin.state, name: withoutKeys(origin.resource.address) } : now;
-      placed.push({ instance, address, now, was });
-    }
+      return { instance, address, now, was };
+    });
+  });
+}
+
+/** By former name, everywhere that the instances of a moved resource now are. */
+type Moved = Map<string, Map<string, Place>>;
+
+/** A change has touched none of these, but they share the name of what has moved, or depend on it. */
+function concernedObjects({ state, base, opened }: Draft, moved: Moved | undefined): Placed[] {
+  const isMoved = (name: string): boolean => Boolean(moved?.has(withoutKeys(name)));
+  const placed: Placed[] = [];
+  for (const { address, instances } of moved ? base.resources : []) {
+    if (opened.has(address)) continue;
+    if (!isMoved(address) && !instances.some((instance) => dependenciesOf(instance).some(isMoved))) continue;
+    const now = { state, name: withoutKeys(address) };
+    for (const instance of instances) placed.push({ instance, address, now, was: now });
   }
   return placed;
 }
 
-/** By state and former name, everywhere that the instances of a moved resource now are. */
-type Whereabouts = Map<StateId, Map<string, Map<string, Place>>>;
-
-function findWhereabouts(objects: readonly Placed[]): Whereabouts {
-  const whereabouts: Whereabouts = new Map();
-  for (const { was } of objects.filter(hasMoved)) {
-    getOrCreate(
-      getOrCreate(whereabouts, was.state, () => new Map()),
-      was.name,
-      () => new Map(),
-    );
-  }
-  for (const { was, now } of objects) whereabouts.get(was.state)?.get(was.name)?.set(placeId(now), now);
-  return whereabouts;
-}
+type Whereabouts = Map<StateId, Moved>;
 
 function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Whereabouts): DroppedDependency[] {
   const { state } = draft;
@@ -96,8 +94,16 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
     listsHere.add([...after]);
   }
 
+  const isFollowed = new Set(objects.map(({ address }) => address));
+  const edgesFrom = (name: string): string[] => {
+    const others = resourcesByName(draft.base.resources).get(name) ?? [];
+    const unchanged = others
+      .filter(({ address }) => !isFollowed.has(address) && !draft.opened.has(address))
+      .flatMap(({ instances }) => instances.map(dependenciesOf));
+    return [...new Set([...(lists.get(name) ?? []), ...unchanged])].flat();
+  };
   const closing = new Set<string>();
-  for (const [from, to] of edgesClosingCycles(added, (name) => [...(lists.get(name) ?? [])].flat())) {
+  for (const [from, to] of edgesClosingCycles(added, edgesFrom)) {
     closing.add(`${from}\n${to}`);
     drop(from, to, "cycle");
   }
@@ -121,8 +127,17 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
 
 /** Rewrites the replay's drafts, and returns the dependencies that could not follow. */
 export function followDependencies({ drafts }: Replay): DroppedDependency[] {
-  const byDraft = new Map([...drafts.values()].map((draft) => [draft, placedObjects(draft)]));
-  const whereabouts = findWhereabouts([...byDraft.values()].flat());
+  const whereabouts: Whereabouts = new Map();
+  const opened = [...drafts.values()].map((draft) => ({ draft, objects: openedObjects(draft) }));
+  for (const { was } of opened.flatMap(({ objects }) => objects.filter(hasMoved)))
+    getOrCreate(whereabouts, was.state, () => new Map()).set(was.name, new Map());
   if (whereabouts.size === 0) return [];
-  return [...byDraft].flatMap(([draft, objects]) => followInState(draft, objects, whereabouts));
+
+  const all = opened.map(({ draft, objects }) => ({
+    draft,
+    objects: concernedObjects(draft, whereabouts.get(draft.state)).concat(objects),
+  }));
+  for (const { was, now } of all.flatMap(({ objects }) => objects))
+    whereabouts.get(was.state)?.get(was.name)?.set(placeId(now), now);
+  return all.flatMap(({ draft, objects }) => followInState(draft, objects, whereabouts));
 }

@@ -2,7 +2,7 @@
 import { fail } from "../failure.ts";
 import { formatKey, parentModule } from "../state/address.ts";
 import type { Resource } from "../state/document.ts";
-import { compareInListing } from "../state/order.ts";
+import { inListingOrder } from "../state/order.ts";
 import { addressOf, formatTarget } from "../state/target.ts";
 import type { Movable } from "./change.ts";
 
@@ -44,7 +44,7 @@ export function matchPattern(resources: readonly Resource[], from: string, to: s
     return captures !== undefined;
   };
 
-  for (const resource of resources.toSorted(compareInListing)) {
+  for (const resource of inListingOrder(resources)) {
     const whole: Movable = { scope: "resource", ...addressOf(resource) };
     const matched = resource.instances.filter(({ key }) =>
       tryTarget({ ...whole, scope: "instance", key }, resource.address + formatKey(key)),

@@ -38,12 +38,14 @@ function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
 }
 
 export function skipSpace(bytes: Uint8Array, from: number): number {
-  let at = from;
-  for (const end = bytes.length; at < end; at++) {
-    const byte = bytes[at];
-    if (byte !== SPACE && byte !== LINE_FEED && byte !== 0x0d && byte !== 0x09) break;
+  for (let at = from, end = bytes.length; ; ) {
+    if (at >= end) return at;
+    const byte = bytes[at] as number;
+    if (byte > SPACE || (byte !== LINE_FEED && byte !== SPACE && byte !== 0x0d && byte !== 0x09)) return at;
+    // Half of an indented state is indentation, which earns it a loop of its own.
+    do at++;
+    while (at < end && bytes[at] === SPACE);
   }
-  return at;
 }
 
 function byteClass(characters: string): Uint8Array {
@@ -55,6 +57,8 @@ function byteClass(characters: string): Uint8Array {
 const ESCAPES = byteClass('"\\/bfnrt');
 const HEX = byteClass("0123456789abcdefABCDEF");
 const DIGITS = byteClass("0123456789");
+/** What stands for itself in a string. */
+const PLAIN = new Uint8Array(256).map((_, byte) => Number(byte >= SPACE && byte !== QUOTE && byte !== BACKSLASH));
 
 function skipEscape(bytes: Uint8Array, backslash: number): number {
   if (ESCAPES[bytes[backslash + 1] as number]) return backslash + 2;
@@ -67,13 +71,10 @@ function skipEscape(bytes: Uint8Array, backslash: number): number {
 
 export function skipString(bytes: Uint8Array, start: number): number {
   if (bytes[start] !== QUOTE) syntaxError(bytes, start, "a quoted name");
-  let at = start + 1;
-  for (;;) {
-    const byte = bytes[at] as number;
-    if (byte === QUOTE) return at + 1;
-    if (byte === BACKSLASH) at = skipEscape(bytes, at);
-    else if (byte >= SPACE) at++;
-    else syntaxError(bytes, at, "a closing quote");
+  for (let at = start + 1; ; at = skipEscape(bytes, at)) {
+    while (PLAIN[bytes[at] as number] === 1) at++;
+    if (bytes[at] === QUOTE) return at + 1;
+    if (bytes[at] !== BACKSLASH) syntaxError(bytes, at, "a closing quote");
   }
 }
 

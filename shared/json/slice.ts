@@ -74,14 +74,24 @@ export function gatherSmall(slices: readonly Slice[]): Slice[] {
 
 const viewOf = memoByObject(({ bytes }: Source) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
 
-export function sameBytes(a: Slice, b: Slice): boolean {
-  const length = a.end - a.start;
-  if (length !== b.end - b.start || b.end > b.source.bytes.length) return false;
-  const [left, right] = [viewOf(a.source), viewOf(b.source)];
+/** Below this, finding the views costs more than they save. */
+const WORTH_VIEWS = 128;
+
+/** Whether the bytes of `slice` stand in `source` at `start`. */
+export function repeatsAt(slice: Slice, source: Source, start: number): boolean {
+  const length = slice.end - slice.start;
+  if (start + length > source.bytes.length) return false;
   let offset = 0;
-  for (; offset + 4 <= length; offset += 4)
-    if (left.getInt32(a.start + offset) !== right.getInt32(b.start + offset)) return false;
-  for (; offset < length; offset++)
-    if (left.getUint8(a.start + offset) !== right.getUint8(b.start + offset)) return false;
+  if (length >= WORTH_VIEWS) {
+    const left = viewOf(slice.source);
+    const right = viewOf(source);
+    for (const from = slice.start; offset + 4 <= length; offset += 4)
+      if (left.getInt32(from + offset, true) !== right.getInt32(start + offset, true)) return false;
+  }
+  for (const { bytes } = slice.source; offset < length; offset++)
+    if (bytes[slice.start + offset] !== source.bytes[start + offset]) return false;
   return true;
 }
+
+export const sameBytes = (a: Slice, b: Slice): boolean =>
+  a.end - a.start === b.end - b.start && repeatsAt(a, b.source, b.start);

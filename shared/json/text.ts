@@ -11,10 +11,17 @@ export const decode = (bytes: Uint8Array, start = 0, end = bytes.length): string
 const SHORT = 96;
 const recent: string[] = new Array(4096).fill("");
 
-function spells(text: string, bytes: Uint8Array, start: number, length: number): boolean {
-  if (text.length !== length) return false;
-  for (let index = 0; index < length; index++) if (text.charCodeAt(index) !== bytes[start + index]) return false;
+/** Whether the bytes from `start` are this text, if it is ASCII, letter for letter. */
+export function spells(bytes: Uint8Array, start: number, text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) !== bytes[start + index]) return false;
   return true;
+}
+
+/** For a few letters, several times quicker than a decoder. */
+function asciiText(bytes: Uint8Array, start: number, end: number): string {
+  const codes = new Array<number>(end - start);
+  for (let at = start; at < end; at++) codes[at - start] = bytes[at] as number;
+  return String.fromCharCode(...codes);
 }
 
 /** The value of a quoted string. Names, types and providers repeat endlessly, so short ones are shared. */
@@ -28,8 +35,19 @@ export function decodeString(bytes: Uint8Array, start: number, end: number): str
     hash = (Math.imul(hash, 31) + byte) | 0;
   }
   const slot = hash & (recent.length - 1);
-  if (!spells(recent[slot] as string, bytes, start + 1, length)) recent[slot] = decode(bytes, start + 1, end - 1);
+  const known = recent[slot] as string;
+  if (known.length !== length || !spells(bytes, start + 1, known)) recent[slot] = asciiText(bytes, start + 1, end - 1);
   return recent[slot] as string;
+}
+
+/** Whether a quoted string's value is `text`. Most are ruled out by their first letter, with nothing decoded. */
+export function holdsText(bytes: Uint8Array, start: number, end: number, text: string): boolean {
+  for (let index = 0; index < end - start - 2; index++) {
+    const byte = bytes[start + 1 + index] as number;
+    if (byte === BACKSLASH || byte > 0x7f) return decodeString(bytes, start, end) === text;
+    if (byte !== text.charCodeAt(index)) return false;
+  }
+  return end - start - 2 === text.length;
 }
 
 /** JSON as Go writes it, which is how Terraform would. */

@@ -10,42 +10,48 @@ import {
   skipString,
   skipValue,
 } from "./scanner.ts";
-import { decodeString } from "./text.ts";
+import { decodeString, holdsText } from "./text.ts";
 
-function walk(bytes: Uint8Array, start: number, closer: number, visit: (at: number) => number): number {
-  let at = skipSpace(bytes, start + 1);
-  if (bytes[at] === closer) return at + 1;
-  for (;;) {
-    at = skipSpace(bytes, visit(at));
-    if (bytes[at] === closer) return at + 1;
-    if (bytes[at] !== COMMA) expectedSeparator(bytes, at, closer);
-    at = skipSpace(bytes, at + 1);
-  }
+// A place in a container is where its next entry starts or, once there is none, the complement (~) of where it ends.
+
+export function firstEntry(bytes: Uint8Array, start: number, closer: number): number {
+  const at = skipSpace(bytes, start + 1);
+  return bytes[at] === closer ? ~(at + 1) : at;
 }
 
-export const walkItems = (bytes: Uint8Array, start: number, visit: (at: number) => number): number =>
-  walk(bytes, start, CLOSE_ARRAY, visit);
+export function entryAfter(bytes: Uint8Array, end: number, closer: number): number {
+  const at = skipSpace(bytes, end);
+  if (bytes[at] === COMMA) return skipSpace(bytes, at + 1);
+  return bytes[at] === closer ? ~(at + 1) : expectedSeparator(bytes, at, closer);
+}
 
-export const walkMembers = (
+export function walkItems(bytes: Uint8Array, start: number, visit: (at: number) => number): number {
+  let at = firstEntry(bytes, start, CLOSE_ARRAY);
+  while (at >= 0) at = entryAfter(bytes, visit(at), CLOSE_ARRAY);
+  return ~at;
+}
+
+export function walkMembers(
   bytes: Uint8Array,
   start: number,
   visit: (name: string, valueAt: number, nameAt: number) => number,
-): number =>
-  walk(bytes, start, CLOSE_OBJECT, (nameAt) => {
-    const nameEnd = skipString(bytes, nameAt);
-    return visit(decodeString(bytes, nameAt, nameEnd), skipColon(bytes, nameEnd), nameAt);
-  });
+): number {
+  let at = firstEntry(bytes, start, CLOSE_OBJECT);
+  while (at >= 0) {
+    const nameEnd = skipString(bytes, at);
+    at = entryAfter(bytes, visit(decodeString(bytes, at, nameEnd), skipColon(bytes, nameEnd), at), CLOSE_OBJECT);
+  }
+  return ~at;
+}
 
 /** Where a member's value starts, in JSON already known to be valid; -1 without one. Stops at the match. */
 export function findMember(bytes: Uint8Array, start: number, name: string): number {
   if (bytes[start] !== OPEN_OBJECT) return -1;
-  let at = skipSpace(bytes, start + 1);
-  while (bytes[at] !== CLOSE_OBJECT) {
+  for (let at = firstEntry(bytes, start, CLOSE_OBJECT); at >= 0; ) {
     const nameEnd = skipString(bytes, at);
     const valueAt = skipColon(bytes, nameEnd);
-    if (decodeString(bytes, at, nameEnd) === name) return valueAt;
-    at = skipSpace(bytes, skipValue(bytes, valueAt));
-    if (bytes[at] === COMMA) at = skipSpace(bytes, at + 1);
+    if (holdsText(bytes, at, nameEnd, name)) return valueAt;
+    at = entryAfter(bytes, skipValue(bytes, valueAt), CLOSE_OBJECT);
   }
   return -1;
 }

@@ -37,11 +37,11 @@ export function trackObjects(local: Content, remote: Content, ancestor: Content 
   // The usual difference is one object, changed where it has always been, and needs no search by identity.
   const differences = diffObjects(local, remote).filter(({ target, before, after }) => {
     const track = { local: before, remote: after, ancestor: ancestor && objectFinder(ancestor)(target) };
-    const versions = ancestor ? [before, after, track.ancestor] : [before, after];
+    const identity = before && after && identityOf(before);
     const isPlain =
       before &&
-      versions.every(
-        (version) => version && identityOf(version) === identityOf(before) && !areTwoObjects(version, before),
+      (ancestor ? [after, track.ancestor] : [after]).every(
+        (version) => version && identityOf(version) === identity && !areTwoObjects(version, before),
       );
     if (isPlain) tracks.push(track);
     return !isPlain;

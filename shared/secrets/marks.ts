@@ -1,9 +1,10 @@
 // Follows `sensitive_attributes` to the values that it marks.
 import { OPEN_ARRAY, OPEN_OBJECT, skipValue } from "../json/scanner.ts";
+import { textOf } from "../json/slice.ts";
 import { findMember, walkItems } from "../json/walk.ts";
 import type { Instance } from "../state/document.ts";
 import { isNull } from "../state/fields.ts";
-import { repeatedValueReader } from "../state/instance.ts";
+import { repeatedListReader } from "../state/instance.ts";
 
 /** A name, a position, or `undefined` for a step that cannot be followed. */
 type Step = string | number | undefined;
@@ -14,8 +15,8 @@ function toStep(step: { value?: unknown } | null): Step {
   return typeof key === "string" || typeof key === "number" ? key : undefined;
 }
 
-const readPaths = repeatedValueReader((paths): Step[][] =>
-  (paths as unknown[]).map((path) => (Array.isArray(path) ? path.map(toStep) : [undefined])),
+const readPaths = repeatedListReader((paths): Step[][] =>
+  (JSON.parse(textOf(paths)) as unknown[]).map((path) => (Array.isArray(path) ? path.map(toStep) : [undefined])),
 );
 
 function findItem(bytes: Uint8Array, start: number, position: number): number {
@@ -50,7 +51,7 @@ export function markedOffsets(instance: Instance): number[] {
   const { bytes } = source;
   if (sensitiveAt === -1 || attributesAt === -1 || isNull(bytes, sensitiveAt)) return [];
   if (bytes[sensitiveAt] !== OPEN_ARRAY) return [attributesAt];
-  return readPaths(instance, sensitiveAt)
+  return readPaths(source, sensitiveAt)
     .map((path) => follow(bytes, attributesAt, path, 0))
     .filter((at) => at !== -1);
 }

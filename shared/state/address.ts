@@ -35,6 +35,8 @@ function escapeCharacter(character: string): string {
 export function formatKey(key: InstanceKey): string {
   if (key === undefined) return "";
   if (typeof key === "number") return `[${key}]`;
+  // Most keys are plain, and the pattern for the others is slow to compile.
+  if (/^[\w ./:@-]*$/.test(key)) return `["${key}"]`;
   return `["${key.replace(/["\\]|[$%](?=\{)|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu, escapeCharacter)}"]`;
 }
 

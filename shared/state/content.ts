@@ -21,7 +21,7 @@ export interface StateObject {
 /** Each CLI omits, or writes out, its own choice of empty fields. */
 const EMPTY = new Set(["null", "[]", "{}", "0", "false", '""']);
 const SETS = new Set(["sensitive_attributes", "dependencies"]);
-const INSTANCE_FIELDS = [
+const COMPARED_FIELDS = [
   ...["attributes", "attributes_flat", "status", "schema_version", "sensitive_attributes"],
   ...["private", "dependencies", "create_before_destroy"],
 ];
@@ -59,7 +59,7 @@ function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped:
 }
 
 const sameInstance = (a: Instance, b: Instance): boolean =>
-  a === b || sameFields(settled(a), settled(b), INSTANCE_FIELDS, DROPPED_FIELDS);
+  a === b || sameFields(settled(a), settled(b), COMPARED_FIELDS, DROPPED_FIELDS);
 
 export const providerOf = ({ resource, instance }: StateObject): string => instance.provider ?? resource.provider;
 
@@ -90,33 +90,43 @@ export const combineFingerprints = (parts: readonly string[]): string => digest(
 
 const PLACEHOLDER_IDS = new Set(["", "-", "none", "id", "static", "default", "id-attribute-not-set"]);
 
+type Clue = (instance: Instance) => string | undefined;
+
+const unless = (useless: ReadonlySet<string>, text = ""): string | undefined => (useless.has(text) ? undefined : text);
+
 /** From the most telling to the least. Only newer CLIs and providers record the first. */
-const cluesOf = memoByObject((instance: Instance): (string | undefined)[] => {
-  const identity = instance.identityAt === -1 ? "null" : canonical(treeAt(instance.source.bytes, instance.identityAt));
-  const id = stringAttribute(instance, "id") ?? "";
-  return [
-    EMPTY.has(identity) ? undefined : identity,
-    stringAttribute(instance, "arn") || undefined,
-    PLACEHOLDER_IDS.has(id) ? undefined : id,
-  ];
-});
+const CLUES: Clue[] = [
+  ({ source, identityAt }) =>
+    identityAt === -1 ? undefined : unless(EMPTY, canonical(treeAt(source.bytes, identityAt))),
+  (instance) => stringAttribute(instance, "arn") || undefined,
+  (instance) => unless(PLACEHOLDER_IDS, stringAttribute(instance, "id")),
+];
+
+const identityBy = ({ provider, type }: Resource, rank: number, clue: string): string =>
+  `${providerSource(provider)} ${type} ${rank} ${clue}`;
 
 /** Every way in which the state tells which real object this is. Data sources have none. */
 export function identitiesOf({ resource, instance }: StateObject): string[] {
-  const clues = resource.mode === "data" ? [] : cluesOf(instance);
-  return clues.flatMap((clue, rank) =>
-    clue ? [`${providerSource(resource.provider)} ${resource.type} ${rank} ${clue}`] : [],
-  );
+  const clues = resource.mode === "data" ? [] : CLUES.map((clue) => clue(instance));
+  return clues.flatMap((clue, rank) => (clue ? [identityBy(resource, rank, clue)] : []));
 }
 
 /** The plainest of them, which no upgrade changes. */
-export const identityOf = (object: StateObject): string | undefined => identitiesOf(object).at(-1);
+export function identityOf({ resource, instance }: StateObject): string | undefined {
+  for (let rank = CLUES.length - 1; rank >= 0 && resource.mode !== "data"; rank--) {
+    const clue = CLUES[rank]?.(instance);
+    if (clue) return identityBy(resource, rank, clue);
+  }
+  return undefined;
+}
 
 /** Whether two versions at one address are known to be different real objects. */
 export function areTwoObjects(a: StateObject, b: StateObject): boolean {
   if (a.resource.mode === "data") return false;
   if (a.instance.source === b.instance.source && a.instance.start === b.instance.start) return false;
-  const [left, right] = [cluesOf(a.instance), cluesOf(b.instance)];
-  const shared = left.findIndex((clue, rank) => clue && right[rank]);
-  return shared !== -1 && left[shared] !== right[shared];
+  for (const clue of CLUES) {
+    const [left, right] = [clue(a.instance), clue(b.instance)];
+    if (left && right) return left !== right;
+  }
+  return false;
 }

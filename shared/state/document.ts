@@ -1,7 +1,7 @@
 // A document is its bytes plus an index. All of it is immutable; an edit makes a new document that shares the rest.
 import type { Slice } from "../json/slice.ts";
-import { memoByObject } from "../memo.ts";
-import type { InstanceKey, ResourceAddress } from "./address.ts";
+import { getOrCreate, memoByObject } from "../memo.ts";
+import { type InstanceKey, type ResourceAddress, withoutKeys } from "./address.ts";
 
 /** One entry of `instances`: a current or a deposed object. The slice is its JSON as read. */
 export interface Instance extends Slice {
@@ -72,10 +72,18 @@ export const CURRENT_FORMAT = 4;
 /** How many levels down each part stands in a file. */
 export const DEPTH = { list: 1, output: 2, resource: 2, instanceList: 3, instance: 4 } as const;
 
-export const resourcesByAddress = memoByObject(
-  (resources: readonly Resource[]): ReadonlyMap<string, Resource> =>
-    new Map(resources.map((resource) => [resource.address, resource])),
-);
+export const resourcesByAddress = memoByObject((resources: readonly Resource[]): ReadonlyMap<string, Resource> => {
+  const byAddress = new Map<string, Resource>();
+  for (const resource of resources) byAddress.set(resource.address, resource);
+  return byAddress;
+});
+
+/** By the name that the code and dependencies use, which has no module keys. */
+export const resourcesByName = memoByObject((resources: readonly Resource[]): ReadonlyMap<string, Resource[]> => {
+  const byName = new Map<string, Resource[]>();
+  for (const resource of resources) getOrCreate(byName, withoutKeys(resource.address), () => []).push(resource);
+  return byName;
+});
 
 export const countInstances = memoByObject((resources: readonly Resource[]): number =>
   resources.reduce((total, resource) => total + resource.instances.length, 0),

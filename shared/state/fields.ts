@@ -1,8 +1,17 @@
 // Typed reads of a state's own fields, with errors that name the field and its line.
 import { fail } from "../failure.ts";
-import { OPEN_ARRAY, OPEN_OBJECT, placeOf, QUOTE, skipValue } from "../json/scanner.ts";
-import { decodeString } from "../json/text.ts";
-import { walkItems, walkMembers } from "../json/walk.ts";
+import {
+  CLOSE_OBJECT,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  placeOf,
+  QUOTE,
+  skipColon,
+  skipString,
+  skipValue,
+} from "../json/scanner.ts";
+import { decodeString, spells } from "../json/text.ts";
+import { entryAfter, firstEntry, walkItems } from "../json/walk.ts";
 
 export const isNull = (bytes: Uint8Array, at: number): boolean => bytes[at] === 0x6e;
 
@@ -23,22 +32,47 @@ export function readList(bytes: Uint8Array, at: number, name: string, visit: (at
   return isNull(bytes, at) ? skipValue(bytes, at) : badField(bytes, at, `"${name}"`, "a list");
 }
 
+/** As Terraform orders them. */
+export const RESOURCE_FIELDS = ["module", "mode", "type", "name", "each", "provider", "instances"];
+export const INSTANCE_FIELDS = [
+  ...["index_key", "status", "deposed", "provider", "schema_version", "attributes", "attributes_flat"],
+  ...["sensitive_attributes", "identity_schema_version", "identity", "private", "dependencies"],
+  "create_before_destroy",
+];
+
+/** Which of the `usual` names, from `first` on, is spelled plainly at `at`; or -1. */
+function usualName(bytes: Uint8Array, at: number, usual: readonly string[], first: number): number {
+  for (let rank = first; rank < usual.length && bytes[at] === QUOTE; rank++) {
+    const name = usual[rank] as string;
+    if (spells(bytes, at + 1, name) && bytes[at + 1 + name.length] === QUOTE) return rank;
+  }
+  return -1;
+}
+
+/** Fields that are among the `usual` ones, at most 31, and come in their order, are known without decoding them. */
 export function readFields(
   bytes: Uint8Array,
-  at: number,
+  start: number,
   what: string,
+  usual: readonly string[],
   visit: (name: string, valueAt: number) => number,
 ): number {
-  if (bytes[at] !== OPEN_OBJECT) badField(bytes, at, what, "an object");
-  // A list is quicker for the few fields that nearly every object has.
-  const few: string[] = [];
-  let many: Set<string> | undefined;
-  return walkMembers(bytes, at, (name, valueAt) => {
+  if (bytes[start] !== OPEN_OBJECT) badField(bytes, start, what, "an object");
+  let usualMet = 0;
+  let othersMet: Set<string> | undefined;
+  let at = firstEntry(bytes, start, CLOSE_OBJECT);
+  for (let rank = -1; at >= 0; ) {
+    rank = usualName(bytes, at, usual, rank + 1);
+    const nameEnd = rank === -1 ? skipString(bytes, at) : at + (usual[rank] as string).length + 2;
+    const name = rank === -1 ? decodeString(bytes, at, nameEnd) : (usual[rank] as string);
+    if (rank === -1) rank = usual.indexOf(name);
+    const valueAt = skipColon(bytes, nameEnd);
     // Terraform would silently keep one of the two, and either may be the one that matters.
-    if (few.includes(name) || many?.has(name))
+    if (rank === -1 ? othersMet?.has(name) : usualMet & (1 << rank))
       fail("unreadable", `"${name}" appears twice in ${what}, again at ${placeOf(bytes, valueAt)}.`);
-    if (few.length < 16) few.push(name);
-    else many = (many ?? new Set<string>()).add(name);
-    return visit(name, valueAt);
-  });
+    if (rank === -1) othersMet = (othersMet ?? new Set<string>()).add(name);
+    else usualMet |= 1 << rank;
+    at = entryAfter(bytes, visit(name, valueAt), CLOSE_OBJECT);
+  }
+  return ~at;
 }

@@ -1,26 +1,15 @@
 import { type Layout, ONE_LINE, respace } from "../json/layout.ts";
 import { expectEnd, OPEN_ARRAY, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
-import { concat, laidOut, type Slice, sameBytes } from "../json/slice.ts";
+import { concat, laidOut, repeatsAt, type Slice, type Source } from "../json/slice.ts";
 import { editMembers } from "../json/splice.ts";
-import { decode, decodeString, encode, toJson } from "../json/text.ts";
+import { decodeString, encode, toJson } from "../json/text.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
-import { findMember } from "../json/walk.ts";
+import { findMember, walkItems } from "../json/walk.ts";
 import { memoByObject, memoByText } from "../memo.ts";
 import type { InstanceKey } from "./address.ts";
 import { DEPTH, type Instance } from "./document.ts";
+import { INSTANCE_FIELDS } from "./fields.ts";
 import { readInstance } from "./read-resource.ts";
-
-const FIELD_ORDER = [
-  ...["index_key", "status", "deposed", "provider", "schema_version", "attributes", "attributes_flat"],
-  ...[
-    "sensitive_attributes",
-    "identity_schema_version",
-    "identity",
-    "private",
-    "dependencies",
-    "create_before_destroy",
-  ],
-];
 
 export const withField = (instance: Instance, name: string, value: unknown): Instance => ({
   ...instance,
@@ -53,7 +42,7 @@ export function instanceSlices(instance: Instance): Slice[] {
   const values = Object.entries(edits).map(
     ([name, value]) => [name, value === undefined ? undefined : fieldValuesIn(source.layout)(toJson(value))] as const,
   );
-  return editMembers(instance, new Map(values), FIELD_ORDER, DEPTH.instance, {
+  return editMembers(instance, new Map(values), INSTANCE_FIELDS, DEPTH.instance, {
     source,
     start: attributesAt,
     end: attributesEnd,
@@ -84,24 +73,33 @@ export function stringAttribute({ source: { bytes }, attributesAt }: Instance, n
   return bytes[at] === QUOTE ? decodeString(bytes, at, skipValue(bytes, at)) : undefined;
 }
 
-/** Neighbouring instances mostly repeat these lists to the byte, so the last one read is tried first. */
-export function repeatedValueReader<T>(interpret: (value: unknown) => T): (instance: Instance, at: number) => T {
-  let last: { slice: Slice; value: T } | undefined;
-  return ({ source }, start) => {
-    if (last && sameBytes(last.slice, { source, start, end: start + last.slice.end })) return last.value;
-    // A copy, so that a closed state's bytes are not held on to.
-    const bytes = source.bytes.slice(start, skipValue(source.bytes, start));
-    const slice = { source: { bytes, layout: source.layout }, start: 0, end: bytes.length };
-    last = { slice, value: interpret(JSON.parse(decode(bytes))) };
-    return last.value;
+/** Neighbouring instances mostly repeat their lists to the byte, so the last one read is tried first. */
+export function repeatedListReader<T>(interpret: (list: Slice) => T): (source: Source, start: number) => T {
+  const lastIn = new WeakMap<Source, { list: Slice; value: T }>();
+  return (source, start) => {
+    const last = lastIn.get(source);
+    if (last && repeatsAt(last.list, source, start)) return last.value;
+    const list = { source, start, end: skipValue(source.bytes, start) };
+    const value = interpret(list);
+    lastIn.set(source, { list, value });
+    return value;
   };
 }
 
 const NONE: readonly string[] = [];
-const readDependencies = repeatedValueReader((list) => (list as unknown[]).filter((item) => typeof item === "string"));
+
+const readDependencies = repeatedListReader(({ source: { bytes }, start }): readonly string[] => {
+  const names: string[] = [];
+  walkItems(bytes, start, (at) => {
+    const end = skipValue(bytes, at);
+    if (bytes[at] === QUOTE) names.push(decodeString(bytes, at, end));
+    return end;
+  });
+  return names;
+});
 
 export function dependenciesOf(instance: Instance): readonly string[] {
   const { edits, source, dependenciesAt } = instance;
   if (edits && "dependencies" in edits) return (edits.dependencies as readonly string[] | undefined) ?? NONE;
-  return source.bytes[dependenciesAt] === OPEN_ARRAY ? readDependencies(instance, dependenciesAt) : NONE;
+  return source.bytes[dependenciesAt] === OPEN_ARRAY ? readDependencies(source, dependenciesAt) : NONE;
 }

@@ -1,15 +1,15 @@
 import { formatKey } from "./address.ts";
 import type { StateDocument } from "./document.ts";
-import { compareInListing, compareInstances } from "./order.ts";
+import { areInOrder, compareInstances, inListingOrder } from "./order.ts";
 
 /** The lines that `terraform state list` prints. */
 export function listAddresses({ resources }: StateDocument): string[] {
   const lines: string[] = [];
-  for (const { address, instances } of resources.toSorted(compareInListing)) {
-    for (const { key } of instances.length > 1 ? instances.toSorted(compareInstances) : instances) {
-      const line = address + formatKey(key);
-      if (line !== lines.at(-1)) lines.push(line);
-    }
+  for (const { address, instances } of inListingOrder(resources)) {
+    const sorted = areInOrder(instances) ? instances : instances.toSorted(compareInstances);
+    sorted.forEach(({ key }, at) => {
+      if (at === 0 || key !== sorted[at - 1]?.key) lines.push(address + formatKey(key));
+    });
   }
   return lines;
 }

@@ -1,4 +1,5 @@
 // Terraform has two orders: one for files and one for `state list`. Both compare text as UTF-8 bytes.
+import { getOrCreate } from "../memo.ts";
 import { type InstanceKey, moduleSteps, type ResourceAddress } from "./address.ts";
 import type { Instance } from "./document.ts";
 
@@ -25,6 +26,13 @@ function compareKeys(a: InstanceKey, b: InstanceKey): number {
 export const compareInstances = (a: Instance, b: Instance): number =>
   compareKeys(a.key, b.key) || compareText(a.deposed ?? "", b.deposed ?? "");
 
+/** Nearly every resource is stored so. None of its objects then repeats, either. */
+export function areInOrder(instances: readonly Instance[]): boolean {
+  for (let at = 1; at < instances.length; at++)
+    if (compareInstances(instances[at - 1] as Instance, instances[at] as Instance) >= 0) return false;
+  return true;
+}
+
 export const compareNames = (a: ResourceAddress, b: ResourceAddress): number =>
   compareText(a.type, b.type) || compareText(a.name, b.name);
 
@@ -46,8 +54,11 @@ export function compareModules(a: string, b: string): number {
   return 0;
 }
 
-export const compareInListing = (a: ResourceAddress, b: ResourceAddress): number =>
-  compareModules(a.module, b.module) || compareInModule(a, b);
+export function inListingOrder<T extends ResourceAddress>(resources: readonly T[]): T[] {
+  const byModule = new Map<string, T[]>();
+  for (const resource of resources) getOrCreate(byModule, resource.module, () => []).push(resource);
+  return [...byModule].sort(([a], [b]) => compareModules(a, b)).flatMap(([, inside]) => inside.sort(compareInModule));
+}
 
 /** Puts additions where Terraform would, without reordering what is kept, even if someone left that unsorted. */
 export function insertSorted<T>(kept: readonly T[], added: readonly T[], compare: (a: T, b: T) => number): T[] {

@@ -3,7 +3,7 @@ import type { Source } from "../json/slice.ts";
 import { decode } from "../json/text.ts";
 import { formatResource, type InstanceKey, moduleSteps, normalModule } from "./address.ts";
 import type { Instance, Resource, StoredResource } from "./document.ts";
-import { badField, isNull, readFields, readList, readText } from "./fields.ts";
+import { badField, INSTANCE_FIELDS, isNull, RESOURCE_FIELDS, readFields, readList, readText } from "./fields.ts";
 import { beyondLimit, DEEPEST_MODULE, LONGEST_NAME, MOST_ENTRIES } from "./limits.ts";
 import { withoutProviderKey } from "./provider.ts";
 
@@ -23,6 +23,7 @@ export const tooManyEntries = (): never => beyondLimit("This state", MOST_ENTRIE
 function readKey(bytes: Uint8Array, at: number, end: number): InstanceKey {
   if (bytes[at] === QUOTE) return readName(bytes, at, end, "index_key");
   if (isNull(bytes, at)) return undefined;
+  if (end === at + 1) return (bytes[at] as number) - 0x30;
   const key = Math.trunc(Number(decode(bytes, at, end)));
   return Number.isSafeInteger(key) ? key : badField(bytes, at, '"index_key"', "a number or a string");
 }
@@ -44,7 +45,7 @@ export function readInstance(source: Source, start: number): Instance {
     dependenciesAt: -1,
     edits: undefined,
   };
-  instance.end = readFields(bytes, start, "an instance", (name, at) => {
+  instance.end = readFields(bytes, start, "an instance", INSTANCE_FIELDS, (name, at) => {
     const end = skipValue(bytes, at);
     if (name === "attributes" || (name === "attributes_flat" && instance.attributesAt === -1)) {
       instance.attributesAt = at;
@@ -67,9 +68,10 @@ export function readInstance(source: Source, start: number): Instance {
 
 export type ReadResource = Resource & { stored: StoredResource };
 
+const NONE: readonly Instance[] = [];
+
 export function readResource(source: Source, start: number): ReadResource {
   const { bytes } = source;
-  const instances: Instance[] = [];
   const stored: StoredResource = {
     source,
     start,
@@ -77,18 +79,21 @@ export function readResource(source: Source, start: number): ReadResource {
     module: "",
     name: "",
     provider: undefined,
-    instances,
+    instances: NONE,
     instanceList: undefined,
   };
   let mode = "";
   let type = "";
-  stored.end = readFields(bytes, start, "a resource", (name, at) => {
+  stored.end = readFields(bytes, start, "a resource", RESOURCE_FIELDS, (name, at) => {
     if (name === "instances") {
+      const instances: Instance[] = [];
       const end = readList(bytes, at, name, (instanceAt) => {
         const instance = readInstance(source, instanceAt);
         if (instances.push(instance) > MOST_ENTRIES) tooManyEntries();
         return instance.end;
       });
+      // A list that has grown keeps room for more, which would be a fifth of the index.
+      stored.instances = instances.slice();
       stored.instanceList = { source, start: at, end };
       return end;
     }
@@ -102,7 +107,7 @@ export function readResource(source: Source, start: number): ReadResource {
   });
   if (mode !== "managed" && mode !== "data") badField(bytes, start, 'a resource\'s "mode"', '"managed" or "data"');
 
-  const { module, name } = stored;
+  const { module, name, instances } = stored;
   const provider = stored.provider || withoutProviderKey(instances[0]?.provider ?? "");
   return {
     module,

@@ -16,7 +16,8 @@ import {
 import { badField, isNull, readFields, readList, readText } from "./fields.ts";
 import { translateLegacy } from "./legacy.ts";
 import { MOST_ENTRIES } from "./limits.ts";
-import { type ReadResource, readResource, tooManyEntries } from "./read-resource.ts";
+import { type ReadResource, tooManyEntries } from "./read-resource.ts";
+import { resourceReader } from "./unchanged-resources.ts";
 
 type Fields = Map<string, Slice>;
 
@@ -68,8 +69,8 @@ function readOutputs(list: Slice | undefined): Map<string, Slice> {
   const outputs = new Map<string, Slice>();
   if (!list || isNull(list.source.bytes, list.start)) return outputs;
   const { source } = list;
-  readFields(source.bytes, list.start, '"outputs"', (name, start) => {
-    const end = readFields(source.bytes, start, `output "${name}"`, (_, at) => skipValue(source.bytes, at));
+  readFields(source.bytes, list.start, '"outputs"', [], (name, start) => {
+    const end = readFields(source.bytes, start, `output "${name}"`, [], (_, at) => skipValue(source.bytes, at));
     outputs.set(name, { source, start, end });
     return end;
   });
@@ -105,7 +106,7 @@ function readLegacy(bytes: Uint8Array, format: number): StateDocument {
   return { ...document, format, notAState };
 }
 
-function readUtf8(bytes: Uint8Array): StateDocument {
+function readUtf8(bytes: Uint8Array, like?: StateDocument): StateDocument {
   const start = skipSpace(bytes, 0);
   if (start === bytes.length) fail("unreadable", "This file holds only white space, so it is not a state.");
   if (bytes[start] !== OPEN_OBJECT)
@@ -118,18 +119,19 @@ function readUtf8(bytes: Uint8Array): StateDocument {
   const source: Source = { bytes, layout: layoutOf(bytes, start) };
   const fields: Fields = new Map();
   const blocks: ReadResource[] = [];
+  const readBlock = resourceReader(source, like);
   let entries = 0;
   const readResources = (at: number): number =>
     readList(bytes, at, "resources", (resourceAt) => {
-      const resource = readResource(source, resourceAt);
+      const resource = readBlock(resourceAt);
       blocks.push(resource);
       entries += 1 + resource.instances.length;
       if (entries > MOST_ENTRIES) tooManyEntries();
-      return resource.stored.end;
+      return resourceAt + resource.stored.end - resource.stored.start;
     });
   // The version nearly always comes first, and then one pass both validates and indexes.
   let indexed = false;
-  const end = readFields(bytes, start, "the state", (name, at) => {
+  const end = readFields(bytes, start, "the state", [], (name, at) => {
     const indexNow = name === "resources" && fields.has("version") && readFormat(fields) === CURRENT_FORMAT;
     const valueEnd = indexNow ? readResources(at) : skipValue(bytes, at);
     indexed ||= indexNow;
@@ -167,9 +169,13 @@ function readUtf8(bytes: Uint8Array): StateDocument {
 export const utf8Of = (stored: Uint8Array): Uint8Array =>
   getBOMEncoding(stored) ? encode(legacyHookDecode(stored, "utf-8")) : stored;
 
-/** Zero bytes mean "no state yet", as they do to Terraform. */
-export function readState(stored: Uint8Array): StateDocument {
+/**
+ * Zero bytes mean "no state yet", as they do to Terraform. `like` is another version of the same state, whose unchanged
+ * resources are then shared, and whose bytes therefore stay in memory.
+ */
+export function readState(stored: Uint8Array, like?: StateDocument): StateDocument {
   const bytes = utf8Of(stored);
+  if (bytes.length === 0) return readUtf8(encode(BLANK));
   // One class of array keeps the scanner's loops fast, whatever subclass the caller has.
-  return readUtf8(bytes.length === 0 ? encode(BLANK) : new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+  return readUtf8(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), like);
 }

@@ -1,13 +1,13 @@
 // What Terraform would refuse to load or, worse, silently drop.
 import { OPEN_OBJECT, skipValue } from "../json/scanner.ts";
-import { type Slice, sameBytes, sliceOfBytes } from "../json/slice.ts";
+import { type Slice, type Source, sameBytes } from "../json/slice.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
-import { walkMembers } from "../json/walk.ts";
-import { memoByText } from "../memo.ts";
+import { memoByObject, memoByText } from "../memo.ts";
 import { moduleSteps, parseAddress } from "./address.ts";
 import type { Instance, Resource, StateDocument } from "./document.ts";
+import { INSTANCE_FIELDS, readFields } from "./fields.ts";
 import { settled } from "./instance.ts";
-import { compareInstances } from "./order.ts";
+import { areInOrder, compareInstances } from "./order.ts";
 import { parseProvider } from "./provider.ts";
 import { objectSuffix } from "./target.ts";
 
@@ -52,14 +52,15 @@ const RULES = new Map<string, Rule>([
 ]);
 
 /** Neighbouring instances mostly repeat these fields to the byte. */
-const lastValid = new Map<string, Slice>();
+const lastValidIn = memoByObject((_: Source) => new Map<string, Slice>());
 
 /** Looks inside one instance, so it is run on those that a changeset touches. */
 export function instanceFault(instance: Instance): string | undefined {
   const { source, start, attributesAt, attributesEnd } = settled(instance);
   const { bytes } = source;
+  const lastValid = lastValidIn(source);
   let fault = bytes[attributesAt] === OPEN_OBJECT ? undefined : '"attributes" must be an object';
-  walkMembers(bytes, start, (name, at) => {
+  readFields(bytes, start, "an instance", INSTANCE_FIELDS, (name, at) => {
     const rule = RULES.get(name);
     if (!rule) return at === attributesAt ? attributesEnd : skipValue(bytes, at);
     const slice = { source, start: at, end: skipValue(bytes, at) };
@@ -67,14 +68,14 @@ export function instanceFault(instance: Instance): string | undefined {
     if (known && sameBytes(known, slice)) return slice.end;
     const value = treeAt(bytes, at);
     if (value.kind !== "null" && !rule[0](value)) fault ??= `"${name}" must be ${rule[1]}`;
-    else lastValid.set(name, sliceOfBytes(bytes.slice(at, slice.end), source.layout));
+    else lastValid.set(name, slice);
     return slice.end;
   });
   return fault;
 }
 
 function repeatedObject({ instances }: Resource): Instance | undefined {
-  if (instances.length < 2) return undefined;
+  if (areInOrder(instances)) return undefined;
   const sorted = instances.toSorted(compareInstances);
   return sorted.find((instance, index) => index > 0 && compareInstances(instance, sorted[index - 1] as Instance) === 0);
 }

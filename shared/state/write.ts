@@ -15,11 +15,11 @@ import { type Entry, editMembers, joinEntries } from "../json/splice.ts";
 import { toJson } from "../json/text.ts";
 import { memoByObject } from "../memo.ts";
 import { CURRENT_FORMAT, DEPTH, type Resource, type StateDocument } from "./document.ts";
+import { RESOURCE_FIELDS } from "./fields.ts";
 import { instanceSlices, settled } from "./instance.ts";
 import { compareText, insertSorted } from "./order.ts";
 
 const FILE_ORDER = ["version", "terraform_version", "serial", "lineage", "outputs", "resources", "check_results"];
-const RESOURCE_ORDER = ["module", "mode", "type", "name", "each", "provider", "instances"];
 
 type Edits = Map<string, Slice[] | undefined>;
 
@@ -52,7 +52,7 @@ function writeResource(resource: Resource, layout: Layout): Entry {
     edits.set("instances", joinEntries("[]", entries, layout, DEPTH.instanceList, inPlace?.instanceList));
   }
   const content =
-    edits.size === 0 ? [shell] : editMembers(shell, edits, RESOURCE_ORDER, DEPTH.resource, inPlace?.instanceList);
+    edits.size === 0 ? [shell] : editMembers(shell, edits, RESOURCE_FIELDS, DEPTH.resource, inPlace?.instanceList);
   return { content, was: inPlace };
 }
 

@@ -2,10 +2,10 @@
 import type { Graph } from "../api/plans.ts";
 import { getOrCreate } from "../memo.ts";
 import { formatStep, moduleSteps, withoutKeys } from "../state/address.ts";
-import type { Resource } from "../state/document.ts";
+import { type Resource, resourcesByName } from "../state/document.ts";
 import { addressOf, type Target } from "../state/target.ts";
 import { plural } from "../words.ts";
-import { distinctDependencies, indexOf } from "./relations.ts";
+import { dependantsIn, distinctDependencies } from "./relations.ts";
 
 const MOST_NODES = 60;
 const REACH = 2;
@@ -24,7 +24,7 @@ function directOnly(needs: ReadonlyMap<string, ReadonlySet<string>>): Graph["edg
 }
 
 export function neighbourhood(resources: readonly Resource[], focus: readonly Resource[]): Graph {
-  const { named, dependants } = indexOf(resources);
+  const [named, dependants] = [resourcesByName(resources), dependantsIn(resources)];
   const centre = new Set(focus.map(({ address }) => withoutKeys(address)));
   const reached = new Set(centre);
   let [below, above] = [[...centre], [...centre]];
@@ -76,7 +76,7 @@ export function moduleMap(resources: readonly Resource[]): Graph {
 
 /** The resources that these depend on, directly or not. */
 export function dependencyClosure(resources: readonly Resource[], start: readonly Resource[]): Resource[] {
-  const { named } = indexOf(resources);
+  const named = resourcesByName(resources);
   const names = needsOf(start);
   for (const name of names) for (const next of needsOf(named.get(name))) names.add(next);
   return [...names].flatMap((name) => named.get(name) ?? []);

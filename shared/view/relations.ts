@@ -1,21 +1,19 @@
 import type { Link, Relations } from "../api/browse.ts";
 import { getOrCreate, memoByObject } from "../memo.ts";
 import { withoutKeys } from "../state/address.ts";
-import type { Instance, Resource } from "../state/document.ts";
+import { type Instance, type Resource, resourcesByName } from "../state/document.ts";
 import { dependenciesOf } from "../state/instance.ts";
 import { addressOf } from "../state/target.ts";
 
 export const distinctDependencies = (instances: readonly Instance[]): Set<string> =>
   new Set([...new Set(instances.map(dependenciesOf))].flat().map(withoutKeys));
 
-export const indexOf = memoByObject((resources: readonly Resource[]) => {
-  const named = new Map<string, Resource[]>();
+/** By the name of what they depend on. */
+export const dependantsIn = memoByObject((resources: readonly Resource[]): ReadonlyMap<string, Resource[]> => {
   const dependants = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    getOrCreate(named, withoutKeys(resource.address), () => []).push(resource);
+  for (const resource of resources)
     for (const name of distinctDependencies(resource.instances)) getOrCreate(dependants, name, () => []).push(resource);
-  }
-  return { named, dependants };
+  return dependants;
 });
 
 const linkTo = (resource: Resource): Link => ({
@@ -28,14 +26,13 @@ export function relationsOf(
   resource: Resource,
   instances: readonly Instance[],
 ): Relations {
-  const { named, dependants } = indexOf(resources);
   return {
     dependencies: [...distinctDependencies(instances)].flatMap((address) => {
       // A dependency inside a module with several instances means the one in the same instance, if there is one.
-      const all = named.get(address) ?? [];
+      const all = resourcesByName(resources).get(address) ?? [];
       const beside = all.filter(({ module }) => module === resource.module);
       return all.length > 0 ? (beside.length > 0 ? beside : all).map(linkTo) : [{ address }];
     }),
-    dependants: (dependants.get(withoutKeys(resource.address)) ?? []).map(linkTo),
+    dependants: (dependantsIn(resources).get(withoutKeys(resource.address)) ?? []).map(linkTo),
   };
 }

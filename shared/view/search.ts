@@ -24,17 +24,31 @@ function isInName(bytes: Uint8Array, from: number): boolean {
   return false;
 }
 
-/** Horspool's search, blind to ASCII case and to members' names. */
+/** Blind to ASCII case. Unlike pairs may share a number, which only costs a comparison. */
+const pairAt = (bytes: Uint8Array, at: number, gap: number): number =>
+  (((bytes[at] as number) & 31) << 5) | ((bytes[at + gap] as number) & 31);
+
+/**
+ * Blind to ASCII case and to members' names. It looks at one pair of bytes in each stretch that the text would span, and
+ * at the rest only where the text has that pair.
+ */
 function byteMatcher(text: string): (slice: Slice) => boolean {
   const needle = encode(text).map((byte) => FOLD[byte] as number);
-  const last = needle.length - 1;
-  const shifts = new Uint32Array(256).fill(needle.length);
-  for (let at = 0; at < last; at++) shifts[needle[at] as number] = last - at;
+  const gap = Math.min(1, needle.length - 1);
+  const stride = Math.min(needle.length - gap, 31);
+  const placesOfPair = new Int32Array(1024);
+  for (let place = 0; place < stride; place++) (placesOfPair[pairAt(needle, place, gap)] as number) |= 1 << place;
+
+  const standsAt = (bytes: Uint8Array, start: number): boolean => {
+    for (let at = 0; at < needle.length; at++) if (FOLD[bytes[start + at] as number] !== needle[at]) return false;
+    return !isInName(bytes, start + needle.length);
+  };
   return ({ source: { bytes }, start, end }) => {
-    for (let at = start + last; at < end; at += shifts[FOLD[bytes[at] as number] as number] as number) {
-      let back = 0;
-      while (back <= last && FOLD[bytes[at - back] as number] === needle[last - back]) back++;
-      if (back > last && !isInName(bytes, at + 1)) return true;
+    for (let at = start + stride - 1; at + gap < end; at += stride) {
+      for (let places = placesOfPair[pairAt(bytes, at, gap)] as number; places !== 0; places &= places - 1) {
+        const from = at - (31 - Math.clz32(places & -places));
+        if (from + needle.length <= end && standsAt(bytes, from)) return true;
+      }
     }
     return false;
   };

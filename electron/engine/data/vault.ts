@@ -25,8 +25,27 @@ const HEADER = Buffer.concat([MAGIC, Buffer.of(VERSION)]);
 const NONCE_LENGTH = 12;
 const TAG_LENGTH = 16;
 const HASH_STEP = 4 << 20;
+const BATCH = 2 << 20;
 
 const bufferSize = (length: number): number => Math.min(Math.max(length, 1 << 14), 16 << 20);
+
+/** Each chunk costs a trip to the thread pool, and a much edited state has thousands. */
+function* batched(chunks: readonly Uint8Array[]): Generator<Uint8Array> {
+  let batch: Uint8Array[] = [];
+  let length = 0;
+  for (const chunk of chunks) {
+    if (length + chunk.length > BATCH && length > 0) {
+      yield Buffer.concat(batch);
+      [batch, length] = [[], 0];
+    }
+    if (chunk.length > BATCH) yield chunk;
+    else {
+      batch.push(chunk);
+      length += chunk.length;
+    }
+  }
+  if (length > 0) yield Buffer.concat(batch);
+}
 
 export function openVault(home: string): Vault {
   let key: Promise<Buffer> | undefined;
@@ -59,7 +78,7 @@ export function openVault(home: string): Vault {
         params: { [constants.BROTLI_PARAM_QUALITY]: 0 },
       });
       const sealed: Uint8Array[] = [HEADER, nonce];
-      for await (const block of Readable.from(chunks).pipe(compressor)) sealed.push(cipher.update(block));
+      for await (const block of Readable.from(batched(chunks)).pipe(compressor)) sealed.push(cipher.update(block));
       return [...sealed, cipher.final(), cipher.getAuthTag()];
     },
 

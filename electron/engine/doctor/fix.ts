@@ -18,6 +18,7 @@ import { readSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
 import { lockFile } from "../stores/file-lock.ts";
 import { openFile } from "../stores/open-file.ts";
+import { kinOf } from "../stores/store.ts";
 import { type Examination, examineState } from "./examine-state.ts";
 
 /** One repair can uncover another, but not without end. */
@@ -70,7 +71,7 @@ export async function fixContent(vault: Vault, examination: Examination): Promis
 
 /** Merges a stray file where nothing needs deciding: the result then holds every object of both. */
 export async function mergeStray(vault: Vault, { state, code }: Examination, path: string): Promise<boolean> {
-  const file = await openFile(path, undefined, state.store.decrypt).catch((error) =>
+  const file = await openFile(path, undefined, kinOf(state)).catch((error) =>
     toFailure(error).code === "unreadable" ? undefined : Promise.reject(error),
   );
   // An old format takes a CLI to upgrade, and the folder may not be trusted.

@@ -26,8 +26,8 @@ export async function readVersion(vault: Vault, version: PastVersion, store?: St
   const reading =
     recent.get(stamp) ??
     (version.kind === "file"
-      ? readStateFile(version.path, store?.decrypt)
-      : bytesOfVersion(vault, version, store).then((bytes) => decryptedReading(bytes, store?.decrypt)));
+      ? readStateFile(version.path, store)
+      : bytesOfVersion(vault, version, store).then((bytes) => decryptedReading(bytes, store)));
   recent.delete(stamp);
   recent.set(stamp, reading);
   reading.catch(() => recent.delete(stamp));

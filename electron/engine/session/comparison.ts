@@ -10,6 +10,7 @@ import { comparableDocument, fileInput, type LocalInput } from "../compare/sides
 import { readVersion } from "../history/versions.ts";
 import { openFile } from "../stores/open-file.ts";
 import type { Reading } from "../stores/store.ts";
+import { kinOf } from "../stores/store.ts";
 import { type OpenComparison, type Session, slotOf } from "./session.ts";
 import { freshState, loadedState } from "./states.ts";
 
@@ -41,7 +42,7 @@ async function localInput(session: Session, request: Requests["compare"]): Promi
   if (local.kind === "file")
     return fileInput(
       session.vault,
-      await openFile(local.path, foundSide(session, request)?.name, slotOf(session, request.state).store.decrypt),
+      await openFile(local.path, foundSide(session, request)?.name, kinOf(slotOf(session, request.state))),
     );
   const reading =
     local.kind === "state" ? (await freshState(session, local.id)).reading : await readingAt(session, local);

@@ -6,7 +6,7 @@ import { stateChunks } from "../../../shared/state/write.ts";
 import { createFile, errorCode, listFolder, realPath, syncFolder, writeAll } from "../files.ts";
 import { fileLock, lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
 import { readStateFile } from "./read-file.ts";
-import { faultForTerraform, type Store, type Transaction } from "./store.ts";
+import { faultForTerraform, type Kin, type Store, type Transaction } from "./store.ts";
 
 const COMPARE_STEP = 2 << 20;
 
@@ -90,13 +90,11 @@ export async function removeWorkspace(folder: string, state: string): Promise<vo
   await rm(folder, { recursive: true });
 }
 
-export interface LocalOptions {
+export interface LocalOptions extends Kin {
   /** Whether the file belongs to a root that is known to use Terraform rather than OpenTofu. */
   forTerraform?: boolean;
   /** A named workspace's folder, which goes when its state is removed. */
   workspaceFolder?: string;
-  /** For a file that may be an encrypted copy of some state. */
-  decrypt?: Store["decrypt"];
 }
 
 async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalOptions): Promise<Transaction> {
@@ -146,7 +144,7 @@ export async function localFileStore(path: string, options: LocalOptions = {}): 
     location: path,
     remote: false,
     lock: fileLock(path),
-    read: () => readStateFile(path, options.decrypt),
+    read: () => readStateFile(path, options),
     begin: (base) => begin(path, base.bytes, options),
     faultIn: async (document) => (options.forTerraform ? faultForTerraform(document) : undefined),
   };

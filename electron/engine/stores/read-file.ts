@@ -3,11 +3,12 @@ import { existsSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { FailureError, fail } from "../../../shared/failure.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
 import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { readState } from "../../../shared/state/read.ts";
 import { errorCode, unlessMissing } from "../files.ts";
 import { lockInfoPath, readHolder } from "./file-lock.ts";
-import { MAX_STATE_BYTES, type Reading, type Store } from "./store.ts";
+import { type Kin, MAX_STATE_BYTES, type Reading } from "./store.ts";
 
 /** How long after its last change a file may still be in mid-rewrite, with and without a sign of a run. */
 const SETTLING_MS = { locked: 5000, unlocked: 200 };
@@ -31,14 +32,14 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   return buffer.subarray(0, bytesRead);
 }
 
-export function readingOf(bytes: Uint8Array): Reading {
-  const document = readState(bytes);
+export function readingOf(bytes: Uint8Array, like?: StateDocument): Reading {
+  const document = readState(bytes, like);
   return { bytes, document, exists: bytes.length > 0 && !document.notAState, unwritable: document.notAState };
 }
 
 /** Only tofu writes an encrypted file, and only as a root's own state. */
-export async function decryptedReading(bytes: Uint8Array, decrypt: Store["decrypt"]): Promise<Reading> {
-  if (!decrypt || !envelopeHeader(bytes)) return readingOf(bytes);
+export async function decryptedReading(bytes: Uint8Array, { decrypt, like }: Kin = {}): Promise<Reading> {
+  if (!decrypt || !envelopeHeader(bytes)) return readingOf(bytes, like);
   const { document } = readingOf(await decrypt(bytes));
   return {
     bytes,
@@ -57,7 +58,7 @@ export async function readHead(path: string, length: number): Promise<Uint8Array
 }
 
 /** A run empties the file and then refills it, so what looks empty or broken is given time to settle. */
-export async function readStateFile(path: string, decrypt?: Store["decrypt"]): Promise<Reading> {
+export async function readStateFile(path: string, kin?: Kin): Promise<Reading> {
   const started = Date.now();
   const isSettling = async (): Promise<boolean> => {
     const modified = (await unlessMissing(stat(path)))?.mtimeMs ?? 0;
@@ -77,7 +78,7 @@ export async function readStateFile(path: string, decrypt?: Store["decrypt"]): P
     }
     if (stamp !== (await fileStamp(path)) && (await isSettling())) continue;
     try {
-      if (bytes.length > 0 || !(await isSettling())) return await decryptedReading(bytes, decrypt);
+      if (bytes.length > 0 || !(await isSettling())) return await decryptedReading(bytes, kin);
     } catch (error) {
       if (!(error instanceof FailureError && (await isSettling()))) throw error;
     }

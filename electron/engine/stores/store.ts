@@ -88,6 +88,16 @@ export interface Store {
   faultIn(document: StateDocument): Promise<string | undefined>;
 }
 
+/** What helps in reading a file that is a version of some other state. */
+export interface Kin extends Pick<Store, "decrypt"> {
+  like?: StateDocument;
+}
+
+export const kinOf = ({ store, reading }: { store: Store; reading?: Reading }): Kin => ({
+  decrypt: store.decrypt,
+  like: reading?.document,
+});
+
 export const MAX_STATE_BYTES = 1 << 30;
 
 /** Terraform reads OpenTofu's per-instance providers as unreadable, and drops those resources without a word. */

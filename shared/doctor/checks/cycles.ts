@@ -1,9 +1,8 @@
 import { type Edge, edgesClosingCycles, tangledNodes } from "../../changes/cycles.ts";
 import { getOrCreate } from "../../memo.ts";
 import { withoutKeys } from "../../state/address.ts";
-import type { StateDocument } from "../../state/document.ts";
+import { resourcesByName, type StateDocument } from "../../state/document.ts";
 import { dependenciesOf, withDependencies } from "../../state/instance.ts";
-import { indexOf } from "../../view/relations.ts";
 import { type Problem, type Surroundings, staging } from "../problem.ts";
 import { wholeOf } from "./addresses.ts";
 import { putting } from "./edit.ts";
@@ -31,7 +30,7 @@ export function* cycleProblems({ resources }: StateDocument, { code }: Surroundi
 
   for (const [from, others] of stale) {
     const to = others.length > 3 ? `${others[0]} and ${others.length - 1} more` : others.join(", ");
-    const holders = indexOf(resources).named.get(from) ?? [];
+    const holders = resourcesByName(resources).get(from) ?? [];
     const drop = () =>
       holders.flatMap((resource) =>
         resource.instances.map((instance) =>

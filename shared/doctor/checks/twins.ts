@@ -1,9 +1,8 @@
 // One real object tracked twice. Types are compared only with themselves, so a bucket and its policy never count.
 import type { StateId } from "../../changes/change.ts";
 import { sameJson } from "../../json/equal.ts";
-import { getOrCreate } from "../../memo.ts";
 import { addressOfObject } from "../../reconcile/tracks.ts";
-import { areTwoObjects, identitiesOf, providerOf, type StateObject } from "../../state/content.ts";
+import { areTwoObjects, identitiesOf, identityOf, providerOf, type StateObject } from "../../state/content.ts";
 import type { Content } from "../../state/document.ts";
 import { stringAttribute } from "../../state/instance.ts";
 import { rowTarget } from "../../view/rows.ts";
@@ -13,6 +12,9 @@ import { type Problem, staging } from "../problem.ts";
 const LOGICAL = /^(random|local|time|tls|null|template|archive)_/;
 /** An ID that no other account, region or parent could also have. */
 const UNIQUE_ANYWHERE = /arn:|\/subscriptions\/|projects\/|[0-9a-f]{8}-[0-9a-f]{4}-|[ \w]-[0-9a-f]{17}\b/i;
+
+/** Thousands of objects can share a meaningless ID, so each is compared only with the latest few. */
+const MOST_COMPARED = 8;
 
 export interface Holder {
   state: StateId;
@@ -27,11 +29,7 @@ type Held = StateObject & { holder: Holder };
 
 /** An account's settings take the account's ID, which then tells nothing about the object. */
 const isNamedForAccount = (object: StateObject): boolean =>
-  Boolean(
-    identitiesOf(object)
-      .at(-1)
-      ?.endsWith(` ${stringAttribute(object.instance, "account_id")}`),
-  );
+  Boolean(identityOf(object)?.endsWith(` ${stringAttribute(object.instance, "account_id")}`));
 
 function areOne(a: Held, b: Held): boolean {
   if (areTwoObjects(a, b) || (a.holder === b.holder && addressOfObject(a) === addressOfObject(b))) return false;
@@ -74,11 +72,11 @@ export function* twinProblems(holders: readonly Holder[]): Generator<[StateId, P
     for (const resource of holder.content.resources) {
       for (const instance of LOGICAL.test(resource.type) ? [] : resource.instances) {
         const object = { resource, instance, holder };
-        const identity = instance.deposed ? undefined : identitiesOf(object).at(-1);
+        const identity = instance.deposed ? undefined : identityOf(object);
         if (!identity) continue;
-        const alike = getOrCreate(seen, identity, () => []);
-        const twin = alike.slice(-8).find((other) => !areCopies(other.holder, holder) && areOne(other, object));
-        alike.push(object);
+        const alike = seen.get(identity);
+        const twin = alike?.find((other) => !areCopies(other.holder, holder) && areOne(other, object));
+        seen.set(identity, alike ? [...alike.slice(1 - MOST_COMPARED), object] : [object]);
         // However many states share an object, each hears of it once.
         if (twin && (twin.holder === holder || !reported.has(twin)))
           yield [twin.holder.state, problemFor(twin, object)];
