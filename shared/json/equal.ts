@@ -2,8 +2,13 @@ import { BACKSLASH, COLON, QUOTE, skipSpace, skipString, skipValue } from "./sca
 import { canonical, treeAt } from "./tree.ts";
 
 /** Whether two valid values mean the same. Most pairs are settled by walking both in step, with nothing built. */
-export function sameJson(a: Uint8Array, aStart: number, b: Uint8Array, bStart: number): boolean {
-  const aEnd = skipValue(a, aStart);
+export function sameJson(
+  a: Uint8Array,
+  aStart: number,
+  b: Uint8Array,
+  bStart: number,
+  aEnd = skipValue(a, aStart),
+): boolean {
   let left = aStart;
   let right = bStart;
   while (left < aEnd && a[left] === b[right]) {

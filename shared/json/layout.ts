@@ -1,3 +1,4 @@
+import { memoByObject } from "../memo.ts";
 import {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
@@ -5,7 +6,6 @@ import {
   COMMA,
   OPEN_ARRAY,
   OPEN_OBJECT,
-  QUOTE,
   SPACE,
   skipColon,
   skipSpace,
@@ -37,46 +37,44 @@ export function layoutOf(bytes: Uint8Array, start: number): Layout {
   return { newline: newline as Layout["newline"], indent, colon };
 }
 
+const [NOTHING, ONE_SPACE] = [Uint8Array.of(), Uint8Array.of(SPACE)];
+const breaksIn = memoByObject((_: Layout): Uint8Array[] => []);
+
+/** Most values are small, and are built here rather than in memory of their own. */
+const workspace = new Uint8Array(1 << 16);
+
 /** Respaces valid JSON for a place `baseDepth` levels down, leaving every token as it is spelled. */
 export function respace(bytes: Uint8Array, layout: Layout, baseDepth: number): Uint8Array {
-  let output = new Uint8Array(bytes.length * 2);
+  const breaks = breaksIn(layout);
+  let output = workspace;
   let length = 0;
-  const copy = (from: Uint8Array, start = 0, end = from.length): void => {
-    if (length + end - start > output.length) {
-      const larger = new Uint8Array((length + end - start) * 2);
+  let depth = baseDepth;
+  for (let at = skipSpace(bytes, 0); at < bytes.length; ) {
+    const byte = bytes[at] as number;
+    const opens = byte === OPEN_OBJECT || byte === OPEN_ARRAY;
+    const isMark = opens || byte === CLOSE_OBJECT || byte === CLOSE_ARRAY || byte === COLON || byte === COMMA;
+    const end = isMark ? at + 1 : skipValue(bytes, at);
+    const next = skipSpace(bytes, end);
+    const closesNext = bytes[next] === CLOSE_OBJECT || bytes[next] === CLOSE_ARRAY;
+    if (opens) depth++;
+    if (closesNext) depth--;
+    const breaksLine = byte === COMMA || opens !== closesNext;
+    if (breaksLine) breaks[depth] ??= encode(lineBreak(layout, depth));
+    const spacing = breaksLine
+      ? (breaks[depth] as Uint8Array)
+      : byte === COLON && layout.colon === ": "
+        ? ONE_SPACE
+        : NOTHING;
+
+    const needed = length + end - at + spacing.length;
+    if (needed > output.length) {
+      const larger = new Uint8Array(needed * 2);
       larger.set(output);
       output = larger;
     }
-    for (let at = start; at < end; at++) output[length++] = from[at] as number;
-  };
-  const breaks: Uint8Array[] = [];
-  const breakLine = (depth: number): void => {
-    breaks[depth] ??= encode(lineBreak(layout, depth));
-    copy(breaks[depth]);
-  };
-  const colon = encode(layout.colon);
-
-  let depth = baseDepth;
-  for (let at = skipSpace(bytes, 0); at < bytes.length; ) {
-    const byte = bytes[at];
-    let end = at + 1;
-    if (byte === COLON) copy(colon);
-    else if (byte === COMMA) {
-      copy(bytes, at, end);
-      breakLine(depth);
-    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
-      copy(bytes, at, end);
-      end = skipSpace(bytes, end);
-      if (bytes[end] === byte + 2) copy(bytes, end, ++end);
-      else breakLine(++depth);
-    } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
-      breakLine(--depth);
-      copy(bytes, at, end);
-    } else {
-      end = byte === QUOTE ? skipString(bytes, at) : skipValue(bytes, at);
-      copy(bytes, at, end);
-    }
-    at = skipSpace(bytes, end);
+    while (at < end) output[length++] = bytes[at++] as number;
+    for (let index = 0; index < spacing.length; index++) output[length++] = spacing[index] as number;
+    at = next;
   }
-  return output.subarray(0, length);
+  return output.slice(0, length);
 }

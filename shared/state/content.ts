@@ -3,7 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { sameJson } from "../json/equal.ts";
 import { ONE_LINE, respace } from "../json/layout.ts";
-import { skipValue } from "../json/scanner.ts";
+import { OPEN_OBJECT, skipValue } from "../json/scanner.ts";
 import { bytesOf, type Slice, sameBytes } from "../json/slice.ts";
 import { encode } from "../json/text.ts";
 import { canonical, treeAt } from "../json/tree.ts";
@@ -45,7 +45,6 @@ function normalField({ source: { bytes } }: Slice, name: string, at: number | un
 }
 
 function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped: readonly string[] = []): boolean {
-  if (sameBytes(a, b)) return true;
   const [inA, inB] = [fieldOffsets(a), fieldOffsets(b)];
   return [...names, ...unlessDropped.filter((name) => inA.has(name) && inB.has(name))].every((name) => {
     const [left, right] = [inA.get(name), inB.get(name)];
@@ -58,8 +57,17 @@ function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped:
   });
 }
 
-const sameInstance = (a: Instance, b: Instance): boolean =>
-  a === b || sameFields(settled(a), settled(b), COMPARED_FIELDS, DROPPED_FIELDS);
+/** What differs nearly always does so here, and finding that takes no walk through the other fields. */
+const attributesDiffer = ({ source, attributesAt, attributesEnd }: Instance, b: Instance): boolean =>
+  source.bytes[attributesAt] === OPEN_OBJECT &&
+  b.source.bytes[b.attributesAt] === OPEN_OBJECT &&
+  !sameJson(source.bytes, attributesAt, b.source.bytes, b.attributesAt, attributesEnd);
+
+function sameInstance(one: Instance, other: Instance): boolean {
+  if (one === other) return true;
+  const [a, b] = [settled(one), settled(other)];
+  return sameBytes(a, b) || (!attributesDiffer(a, b) && sameFields(a, b, COMPARED_FIELDS, DROPPED_FIELDS));
+}
 
 export const providerOf = ({ resource, instance }: StateObject): string => instance.provider ?? resource.provider;
 
@@ -79,7 +87,7 @@ export function sameObject(a: StateObject | undefined, b: StateObject | undefine
 
 export function sameOutput(a: Slice | undefined, b: Slice | undefined): boolean {
   if (!a || !b) return a === b;
-  return sameFields(a, b, ["value", "type", "sensitive"]);
+  return sameBytes(a, b) || sameFields(a, b, ["value", "type", "sensitive"]);
 }
 
 const digest = (bytes: Uint8Array): string => bytesToHex(sha256(bytes)).slice(0, 32);

@@ -85,7 +85,7 @@ function joinRepeats(blocks: ReadResource[]): Pick<StoredDocument, "resources" |
   for (const block of blocks) getOrCreate(groups, block.address, () => []).push(block);
   const resources = [...groups.values()].map((group): Resource => {
     const [first, last] = [group[0], group.at(-1)] as [Resource, Resource];
-    if (first === last) return first;
+    if (group.length === 1) return first;
     const joined = { ...first, provider: last.provider, instances: group.flatMap(({ instances }) => instances) };
     repeats.set(
       joined,

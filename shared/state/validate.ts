@@ -1,6 +1,6 @@
 // What Terraform would refuse to load or, worse, silently drop.
 import { OPEN_OBJECT, skipValue } from "../json/scanner.ts";
-import { type Slice, type Source, sameBytes } from "../json/slice.ts";
+import { repeatsAt, type Slice, type Source } from "../json/slice.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
 import { memoByObject, memoByText } from "../memo.ts";
 import { moduleSteps, parseAddress } from "./address.ts";
@@ -63,13 +63,13 @@ export function instanceFault(instance: Instance): string | undefined {
   readFields(bytes, start, "an instance", INSTANCE_FIELDS, (name, at) => {
     const rule = RULES.get(name);
     if (!rule) return at === attributesAt ? attributesEnd : skipValue(bytes, at);
-    const slice = { source, start: at, end: skipValue(bytes, at) };
     const known = lastValid.get(name);
-    if (known && sameBytes(known, slice)) return slice.end;
+    // With the byte that follows it, since a number does not show where it ends.
+    if (known && repeatsAt(known, source, at)) return at + known.end - known.start - 1;
     const value = treeAt(bytes, at);
     if (value.kind !== "null" && !rule[0](value)) fault ??= `"${name}" must be ${rule[1]}`;
-    else lastValid.set(name, slice);
-    return slice.end;
+    else lastValid.set(name, { source, start: at, end: value.end + 1 });
+    return value.end;
   });
   return fault;
 }

@@ -1,12 +1,10 @@
 // Compresses and encrypts what we keep in the data folder.
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { promisify } from "node:util";
-import { brotliDecompress, constants, createBrotliCompress } from "node:zlib";
 import { fail } from "../../../shared/failure.ts";
 import { installFile } from "../files.ts";
+import { compress, decompress } from "./compression.ts";
 import { expectVersion } from "./home.ts";
 import { loadKey } from "./key.ts";
 
@@ -25,27 +23,6 @@ const HEADER = Buffer.concat([MAGIC, Buffer.of(VERSION)]);
 const NONCE_LENGTH = 12;
 const TAG_LENGTH = 16;
 const HASH_STEP = 4 << 20;
-const BATCH = 2 << 20;
-
-const bufferSize = (length: number): number => Math.min(Math.max(length, 1 << 14), 16 << 20);
-
-/** Each chunk costs a trip to the thread pool, and a much edited state has thousands. */
-function* batched(chunks: readonly Uint8Array[]): Generator<Uint8Array> {
-  let batch: Uint8Array[] = [];
-  let length = 0;
-  for (const chunk of chunks) {
-    if (length + chunk.length > BATCH && length > 0) {
-      yield Buffer.concat(batch);
-      [batch, length] = [[], 0];
-    }
-    if (chunk.length > BATCH) yield chunk;
-    else {
-      batch.push(chunk);
-      length += chunk.length;
-    }
-  }
-  if (length > 0) yield Buffer.concat(batch);
-}
 
 export function openVault(home: string): Vault {
   let key: Promise<Buffer> | undefined;
@@ -71,14 +48,8 @@ export function openVault(home: string): Vault {
     async seal(chunks) {
       const nonce = randomBytes(NONCE_LENGTH);
       const cipher = createCipheriv("aes-256-gcm", await keyFor("contents"), nonce).setAAD(HEADER);
-      const length = chunks.reduce((total, chunk) => total + chunk.length, 0);
-      // A large buffer lets the thread pool work on without coming back to this thread.
-      const compressor = createBrotliCompress({
-        chunkSize: bufferSize(length >> 2),
-        params: { [constants.BROTLI_PARAM_QUALITY]: 0 },
-      });
       const sealed: Uint8Array[] = [HEADER, nonce];
-      for await (const block of Readable.from(batched(chunks)).pipe(compressor)) sealed.push(cipher.update(block));
+      await compress(chunks, (block) => sealed.push(cipher.update(block)));
       return [...sealed, cipher.final(), cipher.getAuthTag()];
     },
 
@@ -91,7 +62,7 @@ export function openVault(home: string): Vault {
         decipher.setAAD(HEADER).setAuthTag(sealed.subarray(-TAG_LENGTH));
         const compressed = decipher.update(sealed.subarray(body, -TAG_LENGTH));
         decipher.final();
-        return await promisify(brotliDecompress)(compressed, { chunkSize: bufferSize(compressed.length * 4) });
+        return await decompress(compressed);
       } catch {
         fail("unreadable", `${name} is damaged, or was encrypted with another key.`);
       }
