@@ -1,22 +1,17 @@
 import { mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme, shell } from "electron";
 import type { Preferences } from "../../shared/api/settings.ts";
-import { parseNamespace } from "../../shared/namespace.ts";
 import { homeFolder } from "../engine/data/home.ts";
 import { readPreferences } from "../engine/data/settings.ts";
 import { choose } from "./dialogs.ts";
 import { superviseEngine } from "./engine-process.ts";
+import { pathsIn } from "./launch-paths.ts";
 import { readLayout, writeLayout } from "./layout-file.ts";
 import { enableOnly, installMenu } from "./menu.ts";
 import { createWindow, registerPageScheme } from "./window.ts";
 
-/** Unpackaged, the first operand is the app itself. */
-const launchPaths = process.argv
-  .slice(1)
-  .filter((argument) => !argument.startsWith("-"))
-  .slice(app.isPackaged ? 0 : 1)
-  .map((path) => (parseNamespace(path) ? path : resolve(path)));
+const launchPaths = pathsIn(process.argv, app.isPackaged);
 
 let window: BrowserWindow | undefined;
 /** Paths to open once the page is listening; `undefined` after that. */
