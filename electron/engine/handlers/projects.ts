@@ -2,6 +2,7 @@ import { fail } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { type Settings, updateSettings } from "../data/settings.ts";
 import { looksLikeMigration } from "../migrate/read-migration.ts";
+import { splitSystemCommand } from "../project/command.ts";
 import { createWorkspace, selectWorkspace } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { createSample } from "../sample/create.ts";
@@ -12,7 +13,6 @@ import { type Session, slotOf } from "../session/session.ts";
 import { stagedStates } from "../session/staging.ts";
 import { load, loadInBackground, reload } from "../session/states.ts";
 import { isAmong } from "../stores/store.ts";
-import { splitCommand } from "../terraform/find-cli.ts";
 import { init } from "../terraform/init.ts";
 import { forgetCredentials } from "../terraform/remember.ts";
 import { forgetVersions } from "../terraform/version.ts";
@@ -101,7 +101,8 @@ export const projectHandlers = {
     const { path } = findEntry(session, root).entry.setup;
     const names = settings.targets?.map(({ name }) => name) ?? [];
     if (new Set(names).size < names.length) fail("bad-request", "Two targets have the same name.");
-    splitCommand(settings.command ?? "");
+    // Fails on an open quote, before that is stored.
+    splitSystemCommand(settings.command ?? "");
     await changeSettings(session, ({ roots }) => ({ roots: { ...roots, [path]: settings } }));
     forgetVersions();
     // Another command or environment may lead Terragrunt to another state.

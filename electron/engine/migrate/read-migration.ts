@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { fail } from "../../../shared/failure.ts";
 import { readText, unlessMissing } from "../files.ts";
 import { parseBlocks } from "../project/blocks.ts";
-import { splitCommand } from "../terraform/find-cli.ts";
+import { splitCommand } from "../project/command.ts";
 
 export interface MigrationEnd {
   dir: string;

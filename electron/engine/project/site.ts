@@ -1,5 +1,5 @@
 import type { CliKind } from "../../../shared/api/overview.ts";
-import type { Cli } from "../terraform/runner.ts";
+import type { Cli } from "../terraform/cli.ts";
 import type { Root } from "./root.ts";
 
 /** A workspace of a root, and the way to run Terraform on it. */

@@ -7,7 +7,7 @@ import { hostOf } from "../services/connect.ts";
 import { isHcp, onlyWorkspace } from "../services/hcp/settings.ts";
 import { createHcpWorkspace, listHcpWorkspaces } from "../services/hcp/workspaces.ts";
 import { retryingReads } from "../stores/cli-read.ts";
-import type { Cli } from "../terraform/runner.ts";
+import type { Cli } from "../terraform/cli.ts";
 import { workspaceList, workspaceNew } from "../terraform/workspace.ts";
 import type { Root } from "./root.ts";
 import { environmentOf, type Setup } from "./setup.ts";

@@ -9,7 +9,8 @@ import { isInside, listFolder } from "../files.ts";
 import { installedModules } from "../project/code.ts";
 import type { Root } from "../project/root.ts";
 import { DEFAULT_WORKSPACE } from "../project/workspaces.ts";
-import { type Cli, isolated, isWrapped, run, shownWorkspace } from "../terraform/runner.ts";
+import { type Cli, isolated, isWrapped } from "../terraform/cli.ts";
+import { run, shownWorkspace } from "../terraform/runner.ts";
 import { supports, versionOf } from "../terraform/version.ts";
 import { copyTree, mirroredPath } from "./copy-tree.ts";
 

@@ -13,6 +13,8 @@ import { changeListOf, PLAN_FLAGS, type Run, type RunHooks } from "./run.ts";
 import { stream } from "./stream.ts";
 import { transcriptOf } from "./transcript.ts";
 
+const isStopping = ({ status }: Run): boolean => status === "stopping";
+
 export async function performLocally(run: Run, site: Site, folder: string, hooks: RunHooks): Promise<void> {
   const { operation } = run;
   const { root, workspace } = site;
@@ -39,6 +41,7 @@ export async function performLocally(run: Run, site: Site, folder: string, hooks
   const runner = cli.forRuns
     ? { ...cli.forRuns, env: { ...cli.forRuns.env, TF_ENCRYPTION: cli.env?.TF_ENCRYPTION } }
     : cli;
+  if (isStopping(run)) fail("cancelled", "It was stopped before it began.");
   run.stream = await stream(
     runner,
     { folder: root.path, workspace: named },
@@ -46,7 +49,7 @@ export async function performLocally(run: Run, site: Site, folder: string, hooks
     folder,
     transcriptOf(run, hooks.changed).add,
   );
-  if (run.status === "stopping") run.stream.interrupt();
+  if (isStopping(run)) run.stream.interrupt();
   await run.stream.finished;
   if (!flags) return;
   if (isSealed) await expectSealedPlan(file);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLIS, listed } from "../../../e2e/support/clis.ts";
 import { startTrusted } from "../../../e2e/support/engine.ts";
-import { scratch, writeFiles } from "../../../e2e/support/scratch.ts";
+import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { at } from "../../../e2e/support/states.ts";
 
 async function root(cli, code) {
@@ -86,4 +86,13 @@ test("killing is a second step, for a run that ignores Stop", async () => {
   expect(await api.run({ state })).toMatchObject({ status: "stopping" });
   await api.stopRun({ state, kill: true });
   expect(await finished()).toMatchObject({ status: "failed" });
+});
+
+test("a run that is stopped while it is being prepared never starts", async () => {
+  const { folder, api, state, finished } = await root("terraform", "");
+  writeFiles(folder, { spy: 'echo "$1" >> ../calls\nexec terraform "$@"\n' });
+  await api.configureRoot({ root: folder, settings: { command: "sh spy" } });
+  await Promise.all([api.startRun({ state, operation: "init" }), api.stopRun({ state, kill: false })]);
+  expect(await finished()).toMatchObject({ failure: { message: "It was stopped." }, output: "" });
+  expect(read(folder, "../calls")).not.toContain("init");
 });

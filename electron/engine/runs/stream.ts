@@ -1,12 +1,11 @@
 // Runs the CLI in the user's own root, passing on its output as it comes.
-import { spawn } from "node:child_process";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { setTimeout } from "node:timers/promises";
 import { FailureError } from "../../../shared/failure.ts";
+import { argumentsFor, type Cli, environmentFor } from "../terraform/cli.ts";
 import { classifyFailure } from "../terraform/failures.ts";
-import { argumentsFor, type Cli, environmentFor } from "../terraform/runner.ts";
 
 const POLL_MS = 80;
 const KEPT_FOR_FAILURE = 20_000;
@@ -30,24 +29,26 @@ export async function stream(
   workFolder: string,
   onLine: (line: string) => void,
 ): Promise<Stream> {
+  const { execa } = await import("execa");
   const path = join(workFolder, "output");
   const output = await open(path, "ax+", 0o600);
   await rm(path);
   const startedAt = Date.now();
-  const isPosix = process.platform !== "win32";
-  const child = spawn(cli.command[0], argumentsFor(cli, args), {
+  const isWindows = process.platform === "win32";
+  const child = execa(cli.command[0], argumentsFor(cli, args), {
     cwd: cli.folder ?? folder,
+    extendEnv: false,
     env: { ...environmentFor(cli, workspace), ...(isPrompting && { TF_INPUT: "1" }) },
-    stdio: [isPrompting ? "pipe" : "ignore", output.fd, output.fd],
-    detached: isPosix,
+    // Any descriptor will do, though execa's types know only the first few.
+    stdio: [isPrompting ? "pipe" : "ignore", output.fd as 1, output.fd as 2],
+    // On Windows, this would give each provider a console window.
+    detached: !isWindows,
+    cleanup: false,
+    reject: false,
   });
-  // It may exit before it has read an answer.
-  child.stdin?.on("error", () => {});
   let status: number | undefined;
-  const exited = new Promise<number | null>((resolve) =>
-    child.once("exit", resolve).once("error", () => resolve(null)),
-  ).then((code) => {
-    status = code ?? 1;
+  const exited = child.then(({ exitCode = 1 }) => {
+    status = exitCode;
   });
 
   async function follow(): Promise<void> {
@@ -70,10 +71,14 @@ export async function stream(
     if (status !== 0) throw new FailureError(classifyFailure(cli, args, tail, startedAt));
   }
 
-  // To the whole group, as a terminal does, so that it gets past any wrapper.
-  const send = (signal: NodeJS.Signals): void => {
-    if (status === undefined && child.pid) process.kill(isPosix ? -child.pid : child.pid, signal);
-  };
+  /** To the whole group or tree, as a terminal does, so that it gets past any wrapper. */
+  function send(signal: "SIGINT" | "SIGKILL"): void {
+    if (status !== undefined || !child.pid) return;
+    if (!isWindows) process.kill(-child.pid, signal);
+    // There every signal kills at once, which would lose what an apply has created, and leave its lock.
+    else if (signal === "SIGINT") onLine("Windows has no way to interrupt the CLI, so it is left to finish.");
+    else void execa("taskkill", ["/pid", String(child.pid), "/t", "/f"], { reject: false });
+  }
   return {
     finished: follow().finally(() => output.close()),
     interrupt: () => send("SIGINT"),

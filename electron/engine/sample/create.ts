@@ -4,8 +4,9 @@ import { dirname, join } from "node:path";
 import { isInside, listFolder, realPath } from "../files.ts";
 import { sampleFiles } from "./project.ts";
 
+/** Natively, as a project's path is resolved: only that settles a name's case and short form. */
 export const isSample = (home: string, project: string): boolean =>
-  isInside(project, join(realpathSync(home), "samples"));
+  isInside(project, join(realpathSync.native(home), "samples"));
 
 /** A fresh scratch copy. Earlier copies are cleared away unless they are open. */
 export async function createSample(home: string, openProjects: readonly string[]): Promise<string> {

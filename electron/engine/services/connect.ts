@@ -1,8 +1,8 @@
 // Reaches a root's backend directly. Holding a `Cli` for the root is what shows that the user trusts it.
 import type { Root } from "../project/root.ts";
+import type { Cli } from "../terraform/cli.ts";
 import { cliEnvironment } from "../terraform/environment.ts";
 import { rememberBriefly } from "../terraform/remember.ts";
-import type { Cli } from "../terraform/runner.ts";
 import { hcpSettings, isHcp } from "./hcp/settings.ts";
 import type { Host } from "./hcp/workspaces.ts";
 import type { Access, Service } from "./service.ts";

@@ -1,10 +1,9 @@
 import { relative, sep } from "node:path";
 import type { CliKind } from "../../../shared/api/overview.ts";
 import type { ExportedRoot } from "../../../shared/export/input.ts";
-import { environmentOf } from "../project/setup.ts";
+import { commandOf } from "../project/command.ts";
 import type { Site } from "../project/site.ts";
-import { splitCommand } from "../terraform/find-cli.ts";
-import { environmentFor } from "../terraform/runner.ts";
+import { environmentFor } from "../terraform/cli.ts";
 import { supports, versionOf } from "../terraform/version.ts";
 
 /** How a root is run, for an export that will be run from `project`. It needs no CLI and no trust. */
@@ -21,18 +20,13 @@ export async function exportedRoot(
   const passed = environmentFor({ kind, command: [kind], env: root.env }, undefined);
   const isWanted = ([name, value]: [string, string]): boolean =>
     passed[name] === value && name !== "TFMIGRATE_EXEC_PATH" && !/^\d/.test(name);
+  const [program = root.isUnit ? "terragrunt" : kind, ...rest] = commandOf(root);
   return {
     folder: relative(project, root.path).replaceAll(sep, "/") || ".",
     workspace,
     command: root.isUnit
-      ? [
-          ...splitCommand(root.settings.command || "terragrunt"),
-          "run",
-          `--tf-path=${kind}`,
-          "--tf-forward-stdout",
-          "--",
-        ]
-      : splitCommand(root.settings.command || environmentOf(root).TFMIGRATE_EXEC_PATH || kind),
+      ? [program, ...rest, "run", `--tf-path=${kind}`, "--tf-forward-stdout", "--"]
+      : [program, ...rest],
     plainCommand: root.isUnit ? [kind] : undefined,
     env: Object.fromEntries(
       Object.entries(root.env)

@@ -1,6 +1,6 @@
 import type { LockHolder } from "../../../shared/failure.ts";
 import type { Service } from "../services/service.ts";
-import type { Cli } from "../terraform/runner.ts";
+import type { Cli } from "../terraform/cli.ts";
 
 /** One workspace of a backend, as the CLI and the backend's own service reach it. */
 export interface Backend {

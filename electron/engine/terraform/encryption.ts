@@ -4,8 +4,8 @@ import { rm } from "node:fs/promises";
 import { fail } from "../../../shared/failure.ts";
 import { decode } from "../../../shared/json/text.ts";
 import { readHead } from "../stores/read-file.ts";
+import { type Cli, isWrapped } from "./cli.ts";
 import { cliEnvironment, unwrapped } from "./environment.ts";
-import { type Cli, isWrapped } from "./runner.ts";
 
 /** `undefined` where the text does not configure the state at all. A fallback is only for reading. */
 export function encryptsState(configuration = ""): boolean | undefined {

@@ -1,6 +1,8 @@
 // What the CLI finds in its environment once a wrapper, such as aws-vault or terragrunt, has had its say.
+
+import type { Cli } from "./cli.ts";
 import { rememberBriefly } from "./remember.ts";
-import { type Cli, run } from "./runner.ts";
+import { run } from "./runner.ts";
 
 /** With no wrapper, or one that is a single script and cannot be asked, this is what we pass in. */
 export function cliEnvironment(cli: Cli, folder: string): Promise<NodeJS.ProcessEnv> {

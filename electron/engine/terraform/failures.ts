@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { stripVTControlCharacters } from "node:util";
 import type { Failure, FailureCode, LockHolder } from "../../../shared/failure.ts";
-import type { Cli } from "./runner.ts";
+import type { Cli } from "./cli.ts";
 
 const LONGEST_QUOTE = 1200;
 

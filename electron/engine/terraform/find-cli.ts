@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import gte from "semver/functions/gte.js";
-import { split } from "shlex";
 import which from "which";
 import type { CliKind } from "../../../shared/api/overview.ts";
 import { fail } from "../../../shared/failure.ts";
+import { commandOf } from "../project/command.ts";
 import { awaitsTerragrunt, type Root } from "../project/root.ts";
 import { environmentOf, varFileArguments } from "../project/setup.ts";
 import { expectNoStateAtRisk } from "../project/terragrunt/files.ts";
+import { type Cli, isPlainCli } from "./cli.ts";
 import { unwrapped } from "./environment.ts";
-import { type Cli, isPlainCli } from "./runner.ts";
 import { versionOf } from "./version.ts";
 
 async function installed(uses: CliKind | undefined, path: string | undefined): Promise<[Cli, ...Cli[]]> {
@@ -18,14 +18,6 @@ async function installed(uses: CliKind | undefined, path: string | undefined): P
     programs[at] ? [{ kind, command: [programs[at]] }] : [],
   );
   return first ? [first, ...rest] : fail("cli-missing", `This needs ${kinds.join(" or ")}, which is not on the PATH.`);
-}
-
-export function splitCommand(command: string): string[] {
-  try {
-    return split(command);
-  } catch {
-    fail("bad-request", `${command} has a quote that is never closed.`);
-  }
 }
 
 async function programOf(word: string, root: Root, whose: string): Promise<string> {
@@ -50,8 +42,8 @@ const TERRAGRUNT_SETTINGS = {
 /** Terragrunt itself, for its own commands. A unit's custom command stands for it. */
 export async function findTerragrunt(root: Root): Promise<Cli> {
   await expectNoStateAtRisk(root.path);
-  const { command, cli } = root.settings;
-  const [word = "terragrunt", ...rest] = splitCommand(command ?? "");
+  const { cli } = root.settings;
+  const [word = "terragrunt", ...rest] = commandOf(root);
   return {
     kind: cli ?? "tofu",
     isTerragrunt: true,
@@ -72,8 +64,7 @@ async function throughTerragrunt(root: Root): Promise<Cli> {
 /** A root is read and written by the one CLI that it uses, since each drops some of what the other writes. Runs nothing. */
 export async function findCli(root: Root, otherwise?: CliKind): Promise<Cli & { isCustom?: boolean }> {
   if (root.isUnit) return { ...(await throughTerragrunt(root)), isCustom: true };
-  const { PATH, TFMIGRATE_EXEC_PATH } = environmentOf(root);
-  const [word, ...rest] = splitCommand(root.settings.command || TFMIGRATE_EXEC_PATH || "");
+  const [word, ...rest] = commandOf(root);
   if (word) {
     const [first, last = ""] = [await programOf(word, root, "This root's command starts with"), rest.at(-1)];
     const wrapping: Cli["wrapping"] = isPlainCli(last)
@@ -81,7 +72,7 @@ export async function findCli(root: Root, otherwise?: CliKind): Promise<Cli & { 
       : undefined;
     return { kind: "terraform", command: [first, ...rest], env: root.env, wrapping, isCustom: true };
   }
-  const [cli, other] = await installed(root.uses ?? otherwise, PATH);
+  const [cli, other] = await installed(root.uses ?? otherwise, environmentOf(root).PATH);
   if (other) fail("cli-unclear", "Both terraform and tofu are installed, and nothing in this root says which it uses.");
   return { ...cli, env: root.env };
 }

@@ -2,7 +2,8 @@ import { toFailure } from "../../../shared/failure.ts";
 import type { Root } from "../project/root.ts";
 import { listWorkspaces } from "../project/workspaces.ts";
 import { isHcp } from "../services/hcp/settings.ts";
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 /** With input off, an init that would migrate state fails instead. */
 export const initArguments = ({ backendConfig }: Root): string[] => [

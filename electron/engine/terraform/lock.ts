@@ -1,5 +1,6 @@
 import { type LockHolder, toFailure } from "../../../shared/failure.ts";
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 /** The CLI has no command that only takes the lock, but a dry run of removing nothing does just that. */
 export const probeLock = (

@@ -1,4 +1,5 @@
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 export const statePull = (cli: Cli, root: string, workspace: string, signal?: AbortSignal): Promise<Buffer> =>
   run(cli, root, ["state", "pull", "-no-color"], { workspace, signal });

@@ -1,4 +1,5 @@
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 /** By pipe, so that no plain copy touches the disk. */
 export async function statePush(

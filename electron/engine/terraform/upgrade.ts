@@ -4,7 +4,7 @@ import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import { inWorkFolder } from "../data/work-folder.ts";
 import { createFile } from "../files.ts";
-import { type Cli, isolated } from "./runner.ts";
+import { type Cli, isolated } from "./cli.ts";
 import { statePull } from "./state-pull.ts";
 
 /** Has the real CLI read an old state in a private folder with no configuration, where nothing of the user's can run. */

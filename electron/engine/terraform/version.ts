@@ -1,7 +1,8 @@
 import gte from "semver/functions/gte.js";
 import type { CliKind } from "../../../shared/api/overview.ts";
 import { fail } from "../../../shared/failure.ts";
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 export interface CliVersion {
   kind: CliKind;

@@ -1,4 +1,5 @@
-import { type Cli, run } from "./runner.ts";
+import type { Cli } from "./cli.ts";
+import { run } from "./runner.ts";
 
 export async function workspaceList(cli: Cli, root: string, signal?: AbortSignal): Promise<string[]> {
   const output = (await run(cli, root, ["workspace", "list", "-no-color"], { signal })).toString();

@@ -1,0 +1,37 @@
+// Loaded before the platform is faked, so that it starts programs in this system's way.
+import "execa";
+import { afterEach, expect, test, vi } from "vitest";
+import { scratch } from "../../../e2e/support/scratch.ts";
+import { stream } from "./stream.ts";
+
+afterEach(() => vi.restoreAllMocks());
+
+async function started(...command) {
+  const [folder, lines] = [scratch(), []];
+  const place = { folder, workspace: undefined, isPrompting: true };
+  return {
+    lines,
+    ...(await stream({ kind: "terraform", command }, place, ["apply"], folder, (line) => lines.push(line))),
+  };
+}
+
+test("on Windows, where a signal would kill it, an interrupted run is left to finish", async () => {
+  vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  const { lines, interrupt, answer, finished } = await started("sh", "-c", 'read word; echo "$word"');
+  interrupt();
+  answer("saved");
+  await finished;
+  expect(lines).toEqual([expect.stringContaining("left to finish"), "saved"]);
+});
+
+test("an answer to a CLI that has stopped listening is dropped", async () => {
+  const { lines, answer, kill, finished } = await started("sh", "-c", "exec <&-; echo deaf; sleep 60");
+  await expect.poll(() => lines, { timeout: 30_000 }).toEqual(["deaf"]);
+  answer("yes");
+  kill();
+  await expect(finished).rejects.toThrow("`terraform apply` failed");
+});
+
+test("a program that cannot be started fails the run", async () => {
+  await expect((await started("./missing")).finished).rejects.toThrow("`terraform apply` failed");
+});
