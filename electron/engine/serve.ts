@@ -15,13 +15,14 @@ import { planHandlers } from "./handlers/plans.ts";
 import { problemHandlers } from "./handlers/problems.ts";
 import { projectHandlers } from "./handlers/projects.ts";
 import { reviewHandlers } from "./handlers/review.ts";
-import { endRuns, runHandlers } from "./handlers/runs.ts";
+import { runHandlers } from "./handlers/runs.ts";
 import { searchHandlers } from "./handlers/search.ts";
 import { settingsHandlers } from "./handlers/settings.ts";
 import { treeHandlers } from "./handlers/tree.ts";
 import { noteRequest } from "./pausing.ts";
 import { overviewOf } from "./session/overview.ts";
 import { examineSoon } from "./session/problems.ts";
+import { endRuns } from "./session/running.ts";
 import type { Session } from "./session/session.ts";
 import { startSession } from "./session/start.ts";
 

@@ -1,7 +1,6 @@
 import type { BulkMove, MoveRequest } from "../../../shared/api/requests.ts";
 import { type Change, type StateId, statesOf } from "../../../shared/changes/change.ts";
 import { describeChange } from "../../../shared/changes/describe.ts";
-import { resourcesIn } from "../../../shared/changes/draft.ts";
 import { matchPattern } from "../../../shared/changes/pattern.ts";
 import { possibleKeys } from "../../../shared/changes/rekey.ts";
 import { attempt } from "../../../shared/changes/replay.ts";
@@ -9,10 +8,8 @@ import { fail } from "../../../shared/failure.ts";
 import { formatInstance, formatResource } from "../../../shared/state/address.ts";
 import { type Resource, resourcesByAddress } from "../../../shared/state/document.ts";
 import { addressOf, formatTarget, type Target, targetId } from "../../../shared/state/target.ts";
-import { dependencyClosure, moduleMap, neighbourhood } from "../../../shared/view/graph.ts";
-import { standsAlone } from "../../../shared/view/rows.ts";
 import type { Session } from "../session/session.ts";
-import { copiesFor, shownDocument, withDependenciesFollowed } from "../session/shown.ts";
+import { copiesFor, shownDocument } from "../session/shown.ts";
 import { repeatable } from "../session/siblings.ts";
 import { replaySteps, stage } from "../session/staging.ts";
 import { loadedState } from "../session/states.ts";
@@ -55,19 +52,6 @@ function asMoveRequest(session: Session, bulk: BulkMove): MoveRequest {
   };
 }
 
-function selectedResources(
-  session: Session,
-  state: StateId,
-  targets: readonly Target[],
-): { all: readonly Resource[]; selected: Resource[] } {
-  const base = withDependenciesFollowed(session, state);
-  const draft = { state, base, opened: new Map() };
-  return {
-    all: base.resources,
-    selected: [...new Set(targets.flatMap((target) => resourcesIn(draft, target)))].map(({ header }) => header),
-  };
-}
-
 export const bulkHandlers = {
   previewBulk: (session, bulk) => moveHandlers.previewMove(session, asMoveRequest(session, bulk)),
 
@@ -84,18 +68,6 @@ export const bulkHandlers = {
     return [...(keys[0]?.keys() ?? [])]
       .filter((path) => keys.every((each) => each.has(path)))
       .sort((a, b) => rank(a) - rank(b));
-  },
-
-  graph(session, { state, targets }) {
-    const { all, selected } = selectedResources(session, state, targets);
-    return selected.length > 0 ? neighbourhood(all, selected) : moduleMap(all);
-  },
-
-  withDependencies(session, { state, targets }) {
-    const { all, selected } = selectedResources(session, state, targets);
-    return dependencyClosure(all, selected).map(
-      (resource): Target => ({ scope: standsAlone(resource) ? "instance" : "resource", ...addressOf(resource) }),
-    );
   },
 
   otherWorkspaces: (session) => [...repeatable(session).keys()],

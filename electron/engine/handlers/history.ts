@@ -23,9 +23,8 @@ import { revertApply } from "../history/revert.ts";
 import { timelineOf } from "../history/timeline.ts";
 import { bytesOfVersion } from "../history/versions.ts";
 import { readingAt } from "../session/comparison.ts";
-import { underCurrentIds } from "../session/former-ids.ts";
 import { addListing } from "../session/listings.ts";
-import { reopen } from "../session/projects.ts";
+import { currentIds, renameInRecord, reopen } from "../session/reopen.ts";
 import { labelIn, type Session } from "../session/session.ts";
 import { copiesFor, findShownObject, shownDocument } from "../session/shown.ts";
 import { stage } from "../session/staging.ts";
@@ -164,11 +163,10 @@ export const historyHandlers = {
   },
 
   async revert(session, { apply }) {
-    const record = await readApplyRecord(session.vault, apply);
-    const current = new Map<StateId, StateId>();
+    const stored = await readApplyRecord(session.vault, apply);
+    const record = renameInRecord(stored, await currentIds(session, stored.states));
     const { changes, leftAlone } = await revertApply(session.vault, record, async (participant) => {
       const { id } = (await reopen(session, participant)).store;
-      current.set(participant.id, id);
       await freshState(session, id);
       return shownDocument(session, id);
     });
@@ -180,11 +178,7 @@ export const historyHandlers = {
           ? `Nothing can be reverted without undoing later work on ${kept.join(", ")}.`
           : "That Apply has been undone already.",
       );
-    await stage(session, {
-      label: `Revert: ${record.title}`,
-      changes: underCurrentIds(changes, current),
-      indivisible: true,
-    });
+    await stage(session, { label: `Revert: ${record.title}`, changes, indivisible: true });
     return { leftAlone: kept };
   },
 } satisfies Partial<Handlers>;

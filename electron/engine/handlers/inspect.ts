@@ -1,5 +1,7 @@
 import type { Inspection } from "../../../shared/api/browse.ts";
 import type { Requests } from "../../../shared/api/requests.ts";
+import type { StateId } from "../../../shared/changes/change.ts";
+import { resourcesIn } from "../../../shared/changes/draft.ts";
 import { fail } from "../../../shared/failure.ts";
 import { childOf } from "../../../shared/json/tree.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
@@ -8,10 +10,13 @@ import { maskCode } from "../../../shared/secrets/log.ts";
 import { editableJson, editBasis, maskedJson, revealedJson } from "../../../shared/secrets/mask.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { providerOf } from "../../../shared/state/content.ts";
+import type { Resource } from "../../../shared/state/document.ts";
 import { dependenciesOf, instanceTree } from "../../../shared/state/instance.ts";
 import { describeProvider, providerSource } from "../../../shared/state/provider.ts";
-import { formatTarget, objectTarget } from "../../../shared/state/target.ts";
+import { addressOf, formatTarget, objectTarget, type Target } from "../../../shared/state/target.ts";
+import { dependencyClosure, moduleMap, neighbourhood } from "../../../shared/view/graph.ts";
 import { relationsOf } from "../../../shared/view/relations.ts";
+import { standsAlone } from "../../../shared/view/rows.ts";
 import { isDeparted, jointMark } from "../../../shared/view/tree.ts";
 import { attributesOf, type NamedValue, plainText, valueAt, valueView } from "../../../shared/view/values.ts";
 import { plural } from "../../../shared/words.ts";
@@ -86,6 +91,19 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
   return { address, facts, code, isObject: true, dependencies, mark: markOf(instance) };
 }
 
+function selectedResources(
+  session: Session,
+  state: StateId,
+  targets: readonly Target[],
+): { all: readonly Resource[]; selected: Resource[] } {
+  const base = withDependenciesFollowed(session, state);
+  const draft = { state, base, opened: new Map() };
+  return {
+    all: base.resources,
+    selected: [...new Set(targets.flatMap((target) => resourcesIn(draft, target)))].map(({ header }) => header),
+  };
+}
+
 export const inspectHandlers = {
   inspect,
 
@@ -112,6 +130,18 @@ export const inspectHandlers = {
       (instance) => objectFinder(document)(objectTarget(resource, instance))?.instance ?? instance,
     );
     return relationsOf(document.resources, resource, final);
+  },
+
+  graph(session, { state, targets }) {
+    const { all, selected } = selectedResources(session, state, targets);
+    return selected.length > 0 ? neighbourhood(all, selected) : moduleMap(all);
+  },
+
+  withDependencies(session, { state, targets }) {
+    const { all, selected } = selectedResources(session, state, targets);
+    return dependencyClosure(all, selected).map(
+      (resource): Target => ({ scope: standsAlone(resource) ? "instance" : "resource", ...addressOf(resource) }),
+    );
   },
 
   providers(session, { state }) {

@@ -2,7 +2,7 @@ import type { LockView } from "../../../shared/api/overview.ts";
 import { fail, type LockHolder, toFailure } from "../../../shared/failure.ts";
 import { describeLock } from "../../../shared/words.ts";
 import { isActive } from "../runs/run.ts";
-import { isReadOnly, type Session, type Slot, slotOf } from "../session/session.ts";
+import { expectWritable, type Session, type Slot, slotOf } from "../session/session.ts";
 import { reload } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -28,7 +28,7 @@ export const lockHandlers = {
   /** A CLI's exit status proves nothing here, so the answer is what the backend says afterwards. */
   async forceUnlock(session, { state, holder: shown }) {
     const slot = slotOf(session, state);
-    if (isReadOnly(session, slot)) fail("refused", `${slot.label} is marked read-only.`);
+    expectWritable(session, slot);
     if (session.applying) fail("refused", "Wait until the Apply has finished.");
     const { holder, advice } = await lockNow(session, slot);
     if (!holder) return "The lock had already been released.";

@@ -1,5 +1,4 @@
 import type { ProblemView } from "../../../shared/api/problems.ts";
-import { problemsInOutput } from "../../../shared/doctor/checks/schema.ts";
 import { utf8OfDamaged } from "../../../shared/doctor/damage/encoding.ts";
 import { changesFor } from "../../../shared/doctor/examine.ts";
 import { fail } from "../../../shared/failure.ts";
@@ -7,9 +6,9 @@ import { decode, encode } from "../../../shared/json/text.ts";
 import { CURRENT_FORMAT, countInstances } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import { plural } from "../../../shared/words.ts";
-import { surroundingsOf } from "../doctor/examine-state.ts";
 import { removeStaleLock } from "../doctor/fix.ts";
-import { examinationOf, examineSoon, isExamined, problemsOf } from "../session/problems.ts";
+import { noteOutput } from "../session/cli-output.ts";
+import { examineSoon, isExamined, problemsOf } from "../session/problems.ts";
 import { type Session, type Slot, slotOf } from "../session/session.ts";
 import { stage } from "../session/staging.ts";
 import { load, loadedState } from "../session/states.ts";
@@ -23,15 +22,6 @@ async function currentProblems(session: Session, slot: Slot) {
   await load(session, slot);
   for (let tries = 0; tries < 5 && !isExamined(session, slot); tries++) await examineSoon(session, 0);
   return problemsOf(slot);
-}
-
-/** Looks for known errors in what a CLI printed, and keeps what it finds among the state's problems. */
-export async function noteOutput(session: Session, slot: Slot, text: string): Promise<number> {
-  const examination = slot.reading && examinationOf(session, slot);
-  const surroundings = examination ? await surroundingsOf(session.vault, examination, true) : { backups: [] };
-  slot.seenInOutput = [...problemsInOutput(text, examination?.document, surroundings)];
-  session.changed();
-  return slot.seenInOutput.length;
 }
 
 export const problemHandlers = {

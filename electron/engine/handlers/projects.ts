@@ -1,49 +1,26 @@
 import { fail } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
-import { type Settings, updateSettings } from "../data/settings.ts";
 import { looksLikeMigration } from "../migrate/read-migration.ts";
 import { splitSystemCommand } from "../project/command.ts";
 import { createWorkspace, selectWorkspace } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { createSample } from "../sample/create.ts";
+import { openMigration } from "../session/migration.ts";
 import { overviewOf } from "../session/overview.ts";
-import { listRemoteWorkspaces, openProject, scanProject, slotsInOrder, statesIn, tidy } from "../session/projects.ts";
-import { cliOf, findEntry, findRoot, scanRoot } from "../session/roots.ts";
-import { type Session, slotOf } from "../session/session.ts";
+import { openProject, rescan, tryAgain } from "../session/projects.ts";
+import { cliOf, findEntry, findRoot } from "../session/roots.ts";
+import { listRemoteWorkspaces, openUnit, scanRoot, tidy } from "../session/scan-root.ts";
+import { changeSettings, slotOf } from "../session/session.ts";
+import { slotsInOrder, statesIn } from "../session/slots.ts";
 import { stagedStates } from "../session/staging.ts";
 import { load, loadInBackground, reload } from "../session/states.ts";
 import { isAmong } from "../stores/store.ts";
 import { init } from "../terraform/init.ts";
 import { forgetCredentials } from "../terraform/remember.ts";
 import { forgetVersions } from "../terraform/version.ts";
-import { openMigration } from "./code.ts";
 import type { Handlers } from "./handlers.ts";
 
 const RECENTS_KEPT = 8;
-
-async function changeSettings(session: Session, update: (settings: Settings) => Partial<Settings>): Promise<void> {
-  session.settings = await updateSettings(session.vault.home, update);
-  session.changed();
-}
-
-async function rescan(session: Session): Promise<void> {
-  const scans = await Promise.allSettled(
-    [...session.projects.values()].map((project) => scanProject(session, project)),
-  );
-  for (const scan of scans) if (scan.status === "rejected") throw scan.reason;
-}
-
-/** After trust, a choice of CLI or an init, what failed for want of it is read again when it is next shown. */
-async function tryAgain(session: Session): Promise<void> {
-  forgetCredentials();
-  for (const { roots } of session.projects.values())
-    for (const entry of roots) entry.isAsked &&= entry.listed !== undefined;
-  await rescan(session);
-  const waiting = [...session.slots.values()].filter(({ store, reading }) => store.remote && !reading);
-  await Promise.all(waiting.map(({ loading }) => loading));
-  for (const slot of waiting) slot.failure = undefined;
-  session.changed();
-}
 
 export const projectHandlers = {
   overview: overviewOf,
@@ -138,7 +115,7 @@ export const projectHandlers = {
     if (again) forgetCredentials();
     const project = session.projects.get(slot.project);
     // Its terragrunt.hcl may name another state by now.
-    if (again && project && slot.root?.setup.unit) await session.prepareUnit(project, slot.root);
+    if (again && project && slot.root?.setup.unit) await openUnit(session, project, slot.root);
     if (!session.slots.has(state)) return;
     await (again ? reload : load)(session, slot);
     if (again && project && slot.root) await listRemoteWorkspaces(session, project, slot.root);

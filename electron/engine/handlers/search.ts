@@ -1,8 +1,8 @@
 import type { SearchHit } from "../../../shared/api/browse.ts";
 import { searchAddresses, searchValues } from "../../../shared/view/search.ts";
 import { withPauses } from "../pausing.ts";
-import { statesIn } from "../session/projects.ts";
 import { copiesFor, shownDocument } from "../session/shown.ts";
+import { statesIn } from "../session/slots.ts";
 import { loadInBackground } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 

@@ -1,10 +1,10 @@
 // What outlasts a window: preferences, trust, the history as a whole, and the projects that were open.
 import { fail } from "../../../shared/failure.ts";
-import { preferencesIn, readSettings, updateSettings } from "../data/settings.ts";
+import { preferencesIn, readSettings } from "../data/settings.ts";
 import { clearHistory, historyUsage } from "../history/storage.ts";
-import { openProject } from "../session/projects.ts";
+import { openProject, rescan, tryAgain } from "../session/projects.ts";
+import { changeSettings } from "../session/session.ts";
 import type { Handlers } from "./handlers.ts";
-import { projectHandlers } from "./projects.ts";
 
 export const settingsHandlers = {
   async settings({ vault }) {
@@ -13,18 +13,18 @@ export const settingsHandlers = {
   },
 
   async setPreferences(session, changed) {
-    session.settings = await updateSettings(session.vault.home, ({ preferences }) => ({
+    await changeSettings(session, ({ preferences }) => ({
       preferences: { ...preferences, ...changed },
     }));
-    if ("defaultCli" in changed) await projectHandlers.tryAgain(session);
+    if ("defaultCli" in changed) await tryAgain(session);
   },
 
   async revokeTrust(session, { path }) {
     if (session.applying) fail("refused", "An Apply is under way. Revoke trust once it has finished.");
-    session.settings = await updateSettings(session.vault.home, ({ trusted }) => ({
+    await changeSettings(session, ({ trusted }) => ({
       trusted: trusted.filter((folder) => folder !== path),
     }));
-    await projectHandlers.rescan(session);
+    await rescan(session);
   },
 
   historyUsage: ({ vault }) => historyUsage(vault),

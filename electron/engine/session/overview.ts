@@ -7,13 +7,14 @@ import { tallyOf } from "../../../shared/view/differences.ts";
 import { hasWorkspaces } from "../project/workspaces.ts";
 import { isActive } from "../runs/run.ts";
 import { localSidesOf, problemsOf } from "./problems.ts";
-import { slotsInOrder } from "./projects.ts";
 import { isDeletable, isReadOnly, type Project, type Session, type Slot } from "./session.ts";
+import { slotsInOrder } from "./slots.ts";
 import { type Preview, stagedPreview } from "./staging.ts";
 
 let revisions = 0;
-const run = Date.now();
-const revisionOf = memoByObject((_: object): string => `${run}.${++revisions}`);
+/** A restarted engine must not repeat a revision that the window has seen. */
+const engineStart = Date.now();
+const revisionOf = memoByObject((_: object): string => `${engineStart}.${++revisions}`);
 
 const talliesOf = memoByObject(({ documents, effects, outputEffects }: Preview) => {
   const differences = [...effects, ...outputEffects];

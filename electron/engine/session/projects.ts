@@ -1,124 +1,23 @@
+// Opens folders and files as projects, and finds their roots and states.
 import { stat } from "node:fs/promises";
 import { basename, dirname, relative, sep } from "node:path";
 import type { StateId } from "../../../shared/changes/change.ts";
-import { fail, toFailure } from "../../../shared/failure.ts";
+import { fail } from "../../../shared/failure.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
-import { type Namespace, parseNamespace } from "../../../shared/namespace.ts";
-import type { Participant } from "../apply/journal.ts";
+import { parseNamespace } from "../../../shared/namespace.ts";
 import { realPath, unlessMissing } from "../files.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
 import { discover, looseFiles } from "../project/discover.ts";
-import { awaitsTerragrunt } from "../project/root.ts";
 import { setupsOf, withUnit } from "../project/setup.ts";
-import { backendPrefix } from "../project/store-at.ts";
-import { prepareUnit } from "../project/terragrunt/prepare.ts";
-import { isActive } from "../runs/run.ts";
 import { localFileStore } from "../stores/local-file.ts";
-import { askForWorkspaces, expectTrusted, findRoot, isTrusted, needsListing, putSlot, scanRoot } from "./roots.ts";
-import { type Project, type RootEntry, type Session, type Slot, slotOf } from "./session.ts";
-import { loadInBackground, refresh } from "./states.ts";
-import { watchFolders } from "./watch.ts";
-
-/** Larger files are read when they are first looked at or searched, not just for the sidebar's count. */
-const LARGEST_READ_AHEAD = 8 << 20;
+import { forgetCredentials } from "../terraform/remember.ts";
+import { scanNamespace } from "./scan-namespace.ts";
+import { listInBackground, scanRoot, tidy } from "./scan-root.ts";
+import { type Project, type Session, type Slot, slotOf } from "./session.ts";
+import { putLoneState, readLocalStates, statesIn } from "./slots.ts";
 
 const nameWithin = (project: string, path: string): string =>
   relative(project, path).replaceAll(sep, "/") || basename(path);
-
-export const statesIn = ({ roots, files }: Project): StateId[] => [...roots.flatMap(({ states }) => states), ...files];
-
-/** As the sidebar lists them. */
-export const slotsInOrder = ({ projects, slots }: Session): Slot[] =>
-  [...projects.values()].flatMap(statesIn).flatMap((id) => slots.get(id) ?? []);
-
-/** Two open projects may each have a `network / prod`. */
-function tellLabelsApart(slots: Iterable<Slot>): void {
-  const byLabel = new Map<string, Slot[]>();
-  for (const slot of slots)
-    getOrCreate(byLabel, slot.root ? `${slot.root.name} / ${slot.name}` : slot.name, () => []).push(slot);
-  for (const [label, alike] of byLabel) {
-    const folders = alike.map(({ project, root, name }) =>
-      (basename(project) === (root?.name ?? name) ? dirname(project) : project).split(sep),
-    );
-    let depth = 0;
-    const prefixes = (): string[] => folders.map((names) => (depth > 0 ? `${names.slice(-depth).join("/")}/` : ""));
-    while (new Set(prefixes()).size < alike.length && folders.some(({ length }) => length > depth)) depth++;
-    for (const [at, slot] of alike.entries()) slot.label = prefixes()[at] + label;
-  }
-}
-
-async function readAhead(session: Session, slot: Slot): Promise<void> {
-  // An Apply reads its states again itself, once they are whole.
-  if (session.applying) return;
-  if (slot.stamp !== undefined) return refresh(session, slot);
-  const size = (await stat(slot.store.location).catch(() => undefined))?.size ?? 0;
-  if (size <= LARGEST_READ_AHEAD) loadInBackground(session, [slot]);
-}
-
-/** Brings slots, labels and watchers in line with the open projects. */
-export function tidy(session: Session): void {
-  const { projects, slots } = session;
-  const wanted = new Set([...projects.values()].flatMap(statesIn));
-  for (const [id, { run }] of slots) if (!wanted.has(id) && !isActive(run)) slots.delete(id);
-  tellLabelsApart(slots.values());
-  watchFolders(session, async (project, entry) => {
-    if (entry) await scanRoot(session, project, entry);
-    tidy(session);
-    await readLocalStates(session, entry?.states ?? project.files);
-  });
-  session.changed();
-}
-
-async function readLocalStates(session: Session, states: readonly StateId[]): Promise<void> {
-  const slots = states.flatMap((id) => session.slots.get(id) ?? []).filter(({ store }) => !store.remote);
-  await Promise.all(slots.map((slot) => readAhead(session, slot)));
-}
-
-export async function listRemoteWorkspaces(
-  session: Session,
-  project: Project,
-  entry: RootEntry,
-  signal?: AbortSignal,
-): Promise<void> {
-  await askForWorkspaces(session, project, entry, signal);
-  tidy(session);
-}
-
-/** Only on demand, since Terragrunt first downloads the unit's module and providers. */
-export function openUnit(session: Session, project: Project, entry: RootEntry, signal?: AbortSignal): Promise<void> {
-  async function open(): Promise<void> {
-    const { root } = findRoot(session, entry.setup.key);
-    expectTrusted(session, root);
-    entry.setup = withUnit(entry.setup, await prepareUnit(root, signal));
-    await scanRoot(session, project, entry);
-    project.files = project.files.filter((id) => !entry.states.includes(id));
-    await listRemoteWorkspaces(session, project, entry, signal);
-    if (entry.root && !awaitsTerragrunt(entry.root))
-      loadInBackground(
-        session,
-        entry.states.slice(0, 1).flatMap((id) => session.slots.get(id) ?? []),
-      );
-  }
-  entry.preparing ??= open().finally(() => {
-    entry.preparing = undefined;
-  });
-  return entry.preparing;
-}
-
-async function scanNamespace(session: Session, project: Project, namespace: Namespace): Promise<void> {
-  try {
-    const stores = await (await import("../stores/config-map.ts")).configMapStores(namespace);
-    project.files = stores.map(({ name, store }) =>
-      putSlot(session, { name, label: name, project: project.path, root: undefined, site: undefined, store }),
-    );
-    project.failure = undefined;
-  } catch (error) {
-    // A cluster that is out of reach for a moment must not take its staged changes with it.
-    if (project.files.length === 0 && !project.failure && !session.settings.recents.includes(project.path)) throw error;
-    project.failure = toFailure(error);
-  }
-  tidy(session);
-}
 
 export async function scanProject(session: Session, project: Project): Promise<void> {
   const namespace = parseNamespace(project.path);
@@ -145,17 +44,11 @@ export async function scanProject(session: Session, project: Project): Promise<v
   const claimed = new Set([...session.projects.values()].flatMap((open) => open.roots.flatMap(({ states }) => states)));
   project.files = stores
     .filter(({ id }) => !claimed.has(id))
-    .map((store) => {
-      const name = nameWithin(project.path, store.location);
-      return putSlot(session, { name, label: name, project: project.path, root: undefined, site: undefined, store });
-    });
+    .map((store) => putLoneState(session, project, nameWithin(project.path, store.location), store));
   tidy(session);
 
   void readLocalStates(session, statesIn(project));
-  for (const entry of project.roots) {
-    if (!entry.isAsked && needsListing(entry) && isTrusted(session, entry.setup.path))
-      session.background.add("network", entry, (signal) => listRemoteWorkspaces(session, project, entry, signal));
-  }
+  for (const entry of project.roots) listInBackground(session, project, entry);
 }
 
 /** A configuration file stands for its folder. */
@@ -183,21 +76,20 @@ export async function openProject(
   return { path, show: (slots.find(isSelected) ?? slots[0])?.store.id };
 }
 
-/** For work that outlives a window: staged changes, an interrupted Apply, a revert. */
-export async function reopen(
-  session: Session,
-  { id, project: path, label }: Omit<Participant, "before">,
-): Promise<Slot> {
-  if (!session.slots.has(id)) await openProject(session, path);
-  const project = session.projects.get(path);
-  for (const entry of project?.roots ?? []) {
-    if (!project || session.slots.has(id)) break;
-    if (entry.root && awaitsTerragrunt(entry.root) && label.includes(`${entry.name} / `))
-      await openUnit(session, project, entry);
-    else if (id.startsWith(backendPrefix(entry.setup.path))) await listRemoteWorkspaces(session, project, entry);
-  }
-  const renamed = [...session.slots.values()].filter((slot) => slot.store.formerId === id);
-  const slot =
-    session.slots.get(id) ?? (renamed.length === 1 ? renamed[0] : renamed.find((slot) => slot.label === label));
-  return slot ?? fail("not-found", `${label} can no longer be found in ${path}.`);
+export async function rescan(session: Session): Promise<void> {
+  const scans = await Promise.allSettled(
+    [...session.projects.values()].map((project) => scanProject(session, project)),
+  );
+  for (const scan of scans) if (scan.status === "rejected") throw scan.reason;
+}
+
+/** After trust, a choice of CLI or an init, what failed for want of it is read again when it is next shown. */
+export async function tryAgain(session: Session): Promise<void> {
+  forgetCredentials();
+  for (const { roots } of session.projects.values()) for (const entry of roots) entry.isAsked = false;
+  await rescan(session);
+  const waiting = [...session.slots.values()].filter(({ store, reading }) => store.remote && !reading);
+  await Promise.all(waiting.map(({ loading }) => loading));
+  for (const slot of waiting) slot.failure = undefined;
+  session.changed();
 }

@@ -11,8 +11,8 @@ import { isHcp } from "../services/hcp/settings.ts";
 import { cliForUpgrade } from "../terraform/find-cli.ts";
 import { upgradeState } from "../terraform/upgrade.ts";
 import { compareNow, comparisonIn, foundSide, resolutionOf } from "./comparison.ts";
-import { listRemoteWorkspaces, reopen } from "./projects.ts";
-import { scanRoot } from "./roots.ts";
+import { currentIds, renameInJournal, reopen } from "./reopen.ts";
+import { listRemoteWorkspaces, scanRoot } from "./scan-root.ts";
 import { isDeletable, type Session, slotOf } from "./session.ts";
 import { changesIn, stagedStates } from "./staging.ts";
 import { freshState } from "./states.ts";
@@ -109,6 +109,13 @@ async function proposeTransfer(session: Session, kind: "merge" | "push" | "force
   return proposeMerge(vault, pairing, changes(), archive);
 }
 
+async function proposeSettling(session: Session, id: string, direction: "finish" | "roll-back"): Promise<Proposal> {
+  const stored =
+    session.interrupted.find((journal) => journal.id === id) ?? fail("not-found", "That Apply has been settled.");
+  const journal = renameInJournal(stored, await currentIds(session, stored.states));
+  return proposeRecovery(session.vault, journal, direction, async (state) => (await reopen(session, state)).store);
+}
+
 export async function propose(session: Session, subject: Subject): Promise<Proposal> {
   switch (subject.kind) {
     case "staged":
@@ -122,15 +129,8 @@ export async function propose(session: Session, subject: Subject): Promise<Propo
     case "upload":
       return (await import("./uploads.ts")).proposeUpload(session, subject);
     case "finish":
-    case "roll-back": {
-      const journal =
-        session.interrupted.find(({ id }) => id === subject.journal) ??
-        fail("not-found", "That Apply has been settled.");
-      return proposeRecovery(session.vault, journal, subject.kind, async (participant) => ({
-        ...(await reopen(session, participant)).store,
-        id: participant.id,
-      }));
-    }
+    case "roll-back":
+      return proposeSettling(session, subject.journal, subject.kind);
     default:
       return proposeTransfer(session, subject.kind);
   }

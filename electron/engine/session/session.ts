@@ -13,7 +13,7 @@ import type { Journal } from "../apply/journal.ts";
 import type { Proposal } from "../apply/proposal.ts";
 import type { NamedAncestor } from "../compare/ancestor.ts";
 import type { Pairing } from "../compare/sides.ts";
-import type { Settings } from "../data/settings.ts";
+import { type Settings, updateSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
 import type { Root } from "../project/root.ts";
 import type { Setup } from "../project/setup.ts";
@@ -65,6 +65,9 @@ export interface RootEntry {
   isAsked?: boolean;
   /** Shown where there is no default workspace to show it. */
   listFailure?: Failure;
+  /** Only its failure is shown: an earlier one may have had other settings. */
+  latestListing?: Promise<string[]>;
+  scanning?: Promise<void>;
   preparing?: Promise<void>;
   states: StateId[];
 }
@@ -122,8 +125,6 @@ export interface Session {
   acceptedExposures: Set<string>;
   applying: boolean;
   warning?: string;
-  /** Has Terragrunt say where a unit's states are, and opens those. */
-  prepareUnit(project: Project, entry: RootEntry, signal?: AbortSignal): Promise<void>;
   /** Tells the window that the overview is different. */
   changed(): void;
   progressed(progress: Progress): void;
@@ -142,3 +143,15 @@ export const isDeletable = ({ site }: Slot): boolean =>
   site !== undefined && site.workspace !== DEFAULT_WORKSPACE && hasWorkspaces(site.root);
 
 export const isReadOnly = ({ settings }: Session, { store }: Slot): boolean => isAmong(store, settings.readOnly);
+
+export function expectWritable(session: Session, slot: Slot): void {
+  if (isReadOnly(session, slot)) fail("refused", `${slot.label} is marked read-only.`);
+}
+
+export async function changeSettings(
+  session: Session,
+  update: (settings: Settings) => Partial<Settings>,
+): Promise<void> {
+  session.settings = await updateSettings(session.vault.home, update);
+  session.changed();
+}

@@ -5,8 +5,8 @@ import { type BaseOf, decide, type Replay, replayChanges } from "../../../shared
 import { fail } from "../../../shared/failure.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { expectAccepted, exposuresOfStep } from "../apply/exposure.ts";
-import type { Reading } from "../stores/store.ts";
-import { isReadOnly, type Session, type Staging, slotOf } from "./session.ts";
+import { isAmong, type Reading } from "../stores/store.ts";
+import { expectWritable, type Session, type Staging, slotOf } from "./session.ts";
 import { saveStaged } from "./staged-file.ts";
 import { openStateOf } from "./states.ts";
 
@@ -46,10 +46,11 @@ export function stagedPreview(session: Session): Preview {
 
 export function expectChangeable(session: Session, states: readonly StateId[]): void {
   for (const state of states) {
-    const { label, reading } = openStateOf(slotOf(session, state));
-    if (isReadOnly(session, slotOf(session, state))) fail("refused", `${label} is marked read-only.`);
+    const slot = slotOf(session, state);
+    const { label, store, reading } = openStateOf(slot);
+    expectWritable(session, slot);
     if (reading.unwritable) fail("refused", reading.unwritable);
-    if (session.interrupted.some((journal) => journal.states.some(({ id }) => id === state))) {
+    if (session.interrupted.some((journal) => journal.states.some(({ id }) => isAmong(store, [id])))) {
       fail("refused", `An Apply to ${label} was interrupted. Finish it or roll it back first.`);
     }
   }

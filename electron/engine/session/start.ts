@@ -1,12 +1,10 @@
-import type { StateId } from "../../../shared/changes/change.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { DEFAULT_SETTINGS, readSettings } from "../data/settings.ts";
 import { openVault } from "../data/vault.ts";
 import { removeAbandonedWork } from "../data/work-folder.ts";
 import { createBackground } from "./background.ts";
-import { underCurrentIds } from "./former-ids.ts";
-import { openUnit, reopen } from "./projects.ts";
+import { currentIds, renameInChanges } from "./reopen.ts";
 import type { Session } from "./session.ts";
 import { readStaged } from "./staged-file.ts";
 import { loadInBackground } from "./states.ts";
@@ -25,7 +23,6 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
     listings: new Map(),
     background: createBackground(hooks.changed),
     acceptedExposures: new Set(),
-    prepareUnit: (project, entry, signal) => openUnit(session, project, entry, signal),
     applying: false,
   };
   const warn = (error: unknown): undefined => {
@@ -36,14 +33,16 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
   session.settings = (await readSettings(home).catch(warn)) ?? DEFAULT_SETTINGS;
   session.interrupted = (await interruptedJournals(vault).catch(warn)) ?? [];
   const staged = await readStaged(vault).catch(warn);
-  const current = new Map<StateId, StateId>();
-  session.staging = { steps: staged?.steps ?? [], undone: [] };
-  for (const state of [...(staged?.states ?? []), ...session.interrupted.flatMap(({ states }) => states)]) {
-    const slot = await reopen(session, state).catch(warn);
-    if (slot) current.set(state.id, slot.store.id);
-    loadInBackground(session, slot ? [slot] : []);
-  }
-  const steps = session.staging.steps.map((step) => ({ ...step, changes: underCurrentIds(step.changes, current) }));
-  session.staging = { steps, undone: [] };
+  const steps = staged?.steps ?? [];
+  const states = [...(staged?.states ?? []), ...session.interrupted.flatMap(({ states }) => states)];
+  const rename = await currentIds(session, states, warn);
+  session.staging = {
+    steps: steps.map((step) => ({ ...step, changes: renameInChanges(step.changes, rename) })),
+    undone: [],
+  };
+  loadInBackground(
+    session,
+    states.flatMap(({ id }) => session.slots.get(rename(id)) ?? []),
+  );
   return session;
 }
