@@ -89,7 +89,9 @@ async function begin(place: Place, base: Reading): Promise<Transaction> {
         const now = await get(place).catch(() =>
           fail("interrupted", `It is unknown whether ${place.name} took the write.`),
         );
-        return textIn(now) === text || Promise.reject(error);
+        if (textIn(now) === text) return true;
+        // A timeout is no refusal: the server may still be at work.
+        fail("interrupted", `${place.name} has not stored the write, but may yet. ${toFailure(error).message}`);
       });
       if (!isStored) changed();
       current = text;
