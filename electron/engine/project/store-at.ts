@@ -73,13 +73,15 @@ const versionsOf = ({ service, workspace }: Backend): KeptVersions => ({
     (await (await service()).version?.(workspace, id)) ?? fail("not-found", "This backend keeps no versions."),
 });
 
+const WRAPPED_TOFU = /\s(.*[/\\])?tofu(\.exe)?["']?\s*$/i;
+
 /** Whether the file is encrypted or, having no content yet, may have to be. A wrapper can bring a key that nothing shows. */
 async function needsTofu({ encrypts, settings }: Root, file: string, sibling: string): Promise<boolean> {
   const headOf = (path: string): Promise<Uint8Array> =>
     readHead(path, ENVELOPE_HEAD_BYTES).catch(() => new Uint8Array());
   const head = await headOf(file);
   if (head.length > 0) return envelopeHeader(head) !== undefined;
-  return encrypts ?? (/ tofu$/.test(settings.command ?? "") || envelopeHeader(await headOf(sibling)) !== undefined);
+  return encrypts ?? (WRAPPED_TOFU.test(settings.command ?? "") || envelopeHeader(await headOf(sibling)) !== undefined);
 }
 
 /** An encrypted file is tofu's to read and write, like a remote state, but keeps its ID, its lock and its backups. */
