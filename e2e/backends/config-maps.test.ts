@@ -7,6 +7,7 @@ import { startEngine } from "../support/engine.ts";
 import { read, scratch } from "../support/scratch.ts";
 import { at, idsOf, stateText } from "../support/states.ts";
 import { FINALIZER, freshNamespace } from "./support/cluster.ts";
+import { eventually } from "./support/rooted.ts";
 
 const NAME = "shoot.infra.tf-state";
 const STATE = stateText({ "t.a": "a", "t.b": "b" });
@@ -148,7 +149,7 @@ test("nor is it empty when one of its objects cannot be read", async () => {
     roleRef: { kind: "Role", name: "r" },
     subjects: [{ kind: "User", name: "viewer" }],
   });
-  const engine = await vi.waitFor(() => startEngine([`kubernetes:team/viewer/${namespace}`]), 10_000);
+  const engine = await eventually(() => startEngine([`kubernetes:team/viewer/${namespace}`]));
   await engine.id(NAME);
   expect((await engine.view(NAME)).caution).toContain("shoot.infra.tf-vars cannot be read");
 });

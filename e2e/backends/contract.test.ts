@@ -1,11 +1,12 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { CLIS, dataResources, holdLock, initAndApply, listed, runCli } from "../support/clis.ts";
 import { startTrusted } from "../support/engine.ts";
 import { contentsOf, scratch, writeFiles } from "../support/scratch.ts";
 import { at, idsOf } from "../support/states.ts";
 import { HCP_TOKEN } from "./support/hcp.ts";
 import { PASSPHRASE, PLACES } from "./support/places.ts";
+import { eventually } from "./support/rooted.ts";
 import { CLUSTER_TOKEN, S3_LOGIN } from "./support/servers.ts";
 
 const CASES = Object.keys(PLACES)
@@ -41,7 +42,7 @@ describe.each(CASES)("%s through %s", (type, cli) => {
     await Promise.all([initAndApply(cli, root), initAndApply(cli, join(folder, "other"))]);
     engine = await startTrusted(folder, cli);
     api = engine.api;
-    await vi.waitFor(() => engine.view(`app / ${place.workspace}`), 20_000);
+    await eventually(() => engine.view(`app / ${place.workspace}`));
     [state, other] = [await engine.id(`app / ${place.workspace}`), await engine.id("other / default")];
   }, 120_000);
 
@@ -108,7 +109,7 @@ describe.each(CASES)("%s through %s", (type, cli) => {
       expect(advice).toMatch(isFile ? "as long as the process" : `pg_terminate_backend(${holder.id})`);
       await expect(api.forceUnlock({ state, holder })).rejects.toMatchObject({ code: "refused", message: advice });
       await release("killed");
-      await expect.poll(() => api.lock({ state })).toEqual({});
+      await eventually(async () => expect(await api.lock({ state })).toEqual({}));
     });
 
   if (!isFile && type !== "pg")
