@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FORMAT_3, stateText } from "../../e2e/support/states.ts";
+import { attempt } from "../doctor/damage/attempt.ts";
 import { recover } from "../doctor/damage/recover.ts";
-import { attempt } from "../doctor/damage/salvage.ts";
 import { placeOf } from "../json/scanner.ts";
 import { concat, textOf } from "../json/slice.ts";
 import { decode, encode } from "../json/text.ts";

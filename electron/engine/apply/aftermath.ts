@@ -1,7 +1,7 @@
 // What an interrupted Apply has left of one state.
 import type { Course } from "../../../shared/changes/course.ts";
+import { attempt } from "../../../shared/doctor/damage/attempt.ts";
 import { recover } from "../../../shared/doctor/damage/recover.ts";
-import { attempt } from "../../../shared/doctor/damage/salvage.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";

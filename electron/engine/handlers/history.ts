@@ -1,18 +1,12 @@
-import type { Timeline, TimelineEntry } from "../../../shared/api/compare.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
-import type { Located } from "../../../shared/changes/draft.ts";
-import { type Effect, effectsOfReplacing } from "../../../shared/changes/outcome.ts";
+import { effectsOfReplacing } from "../../../shared/changes/outcome.ts";
 import { restoreChanges } from "../../../shared/changes/restore.ts";
 import { fail } from "../../../shared/failure.ts";
-import { textOf } from "../../../shared/json/slice.ts";
-import { diffOutputs, objectFinder } from "../../../shared/reconcile/diff.ts";
-import { addressOfObject, identityFinder, targetOf } from "../../../shared/reconcile/tracks.ts";
+import { diffOutputs } from "../../../shared/reconcile/diff.ts";
 import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
-import { copiesIn, copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
-import { type StateObject, sameObject } from "../../../shared/state/content.ts";
+import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
 import { envelopeHeader } from "../../../shared/state/envelope.ts";
-import { parseInstance } from "../../../shared/state/instance.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { plural } from "../../../shared/words.ts";
 import { expectAccepted, wordExposure } from "../apply/exposure.ts";
@@ -20,13 +14,13 @@ import { comparableDocument } from "../compare/sides.ts";
 import { createFile, errorCode } from "../files.ts";
 import { readApplyRecord } from "../history/applies.ts";
 import { revertApply } from "../history/revert.ts";
-import { timelineOf } from "../history/timeline.ts";
 import { bytesOfVersion } from "../history/versions.ts";
 import { readingAt } from "../session/comparison.ts";
 import { addListing } from "../session/listings.ts";
+import { lifeOf, timelineUpToNow } from "../session/past.ts";
 import { currentIds, renameInRecord, reopen } from "../session/reopen.ts";
-import { labelIn, type Session } from "../session/session.ts";
-import { copiesFor, findShownObject, shownDocument } from "../session/shown.ts";
+import { labelIn } from "../session/session.ts";
+import { shownDocument } from "../session/shown.ts";
 import { stage } from "../session/staging.ts";
 import { freshState, loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
@@ -36,46 +30,8 @@ const differencesBetween = (state: StateId, from: StateDocument, to: StateDocume
   ...diffOutputs(from, to).map((difference) => ({ state, ...difference })),
 ];
 
-/** The state as it is now comes first, unless our newest record is just that. */
-async function timeline(session: Session, state: StateId, pages?: number): Promise<Timeline> {
-  const { store, reading } = await loadedState(session, state);
-  const past = await timelineOf(session.vault, store, pages);
-  const newest = past.entries[0]?.version;
-  const isRecorded = newest?.kind === "snapshot" && newest.id === (await session.vault.nameOf([reading.bytes]));
-  const isListed = newest?.kind === "backend" && newest.id === reading.versionId;
-  const now: TimelineEntry = {
-    version: { kind: "state", id: state },
-    time: Date.now(),
-    title: "As it is now",
-    source: "current",
-  };
-  return isRecorded || isListed || !reading.exists ? past : { ...past, entries: [now, ...past.entries] };
-}
-
-/** A copy that does not keep its whole version in memory. */
-function detached(effect: Effect): Effect {
-  const copy = (side: Located | undefined) =>
-    side && {
-      ...side,
-      resource: { ...side.resource, instances: [], stored: undefined },
-      instance: parseInstance(textOf(side.instance)),
-    };
-  return { ...effect, before: copy(effect.before), after: copy(effect.after) } as Effect;
-}
-
-function stepOfLife(
-  state: StateId,
-  older: StateObject | undefined,
-  newer: StateObject | undefined,
-): Effect | undefined {
-  const [before, after] = [older && { state, ...older }, newer && { state, ...newer }];
-  if (!before || !after) return after ? { kind: "added", after } : before && { kind: "removed", before };
-  if (addressOfObject(before) !== addressOfObject(after)) return { kind: "moved", before, after };
-  return sameObject(before, after) ? undefined : { kind: "changed", before, after };
-}
-
 export const historyHandlers = {
-  timeline: (session, { state, pages }) => timeline(session, state, pages),
+  timeline: (session, { state, pages }) => timelineUpToNow(session, state, pages),
 
   async versionSummary(session, { version, previous }) {
     const { document } = await readingAt(session, version);
@@ -98,31 +54,7 @@ export const historyHandlers = {
     };
   },
 
-  /** Follows one object back through the timeline: by identity through renames, and otherwise by address. */
-  async follow(session, { state, target }) {
-    const steps: { effect: Effect; entry: TimelineEntry }[] = [];
-    const copies: IsCopy[] = [copiesFor(session, state)];
-    let known: StateObject = findShownObject(session, state, target);
-    let newer: { object: StateObject | undefined; entry: TimelineEntry; document: StateDocument } | undefined;
-    for (const entry of (await timeline(session, state)).entries) {
-      const document = (await readingAt(session, entry.version).catch(() => undefined))?.document;
-      if (!document) continue;
-      const object = identityFinder(document)(known) ?? objectFinder(document)(targetOf(known));
-      const effect = newer && stepOfLife(state, object, newer.object);
-      if (newer && effect) {
-        steps.push({ effect: detached(effect), entry: newer.entry });
-        copies.push(copiesIn(document), copiesIn(newer.document));
-      }
-      known = object ?? known;
-      newer = { object, entry, document };
-    }
-    const effects = steps.map(({ effect }) => effect);
-    return {
-      id: addListing(session, effects, (text) => copies.some((isCopy) => isCopy(text))),
-      items: itemsFor(effects, state, labelIn(session), "plain").sort((a, b) => a.item - b.item),
-      entries: steps.map(({ entry }) => entry),
-    };
-  },
+  follow: (session, { state, target }) => lifeOf(session, state, target),
 
   /** Never over another file, which might be a state that a run is using. */
   async exportVersion(session, { version, path }) {

@@ -1,5 +1,6 @@
 // A refresh in an object's new place also finds what was changed outside Terraform before it moved.
 // Refreshing it in its old place too tells that from a move into the wrong account.
+
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Located } from "../../../shared/changes/draft.ts";
 import { getOrCreate } from "../../../shared/memo.ts";
@@ -11,7 +12,8 @@ import type { OpenState } from "../apply/proposal.ts";
 import { listFolder } from "../files.ts";
 import { blocksOfFolder } from "../project/blocks.ts";
 import type { Root } from "../project/root.ts";
-import { type MirrorOptions, withMirror } from "./mirror.ts";
+import { withMirror } from "./mirror.ts";
+import type { MirrorOptions } from "./private-root.ts";
 import { planRefreshing } from "./refresh.ts";
 
 /** An object for which a refresh in its new place has planned something. */

@@ -8,7 +8,8 @@ import { formatInstance, parseAddress } from "../../../shared/state/address.ts";
 import type { StateObject } from "../../../shared/state/content.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { OpenState } from "../apply/proposal.ts";
-import { type MirrorOptions, withMirror } from "./mirror.ts";
+import { withMirror } from "./mirror.ts";
+import type { MirrorOptions } from "./private-root.ts";
 
 /** Imports into a mirror holding `document`, and returns the change that would do the same for real. */
 export async function importObject(

@@ -14,8 +14,6 @@ import { forgetCredentials } from "../terraform/remember.ts";
 import { expectSupport, versionOf } from "../terraform/version.ts";
 import { type MirrorOptions, withPrivateRoot } from "./private-root.ts";
 
-export type { MirrorOptions };
-
 export interface Mirror {
   /** Refreshes nothing, or else only the given addresses, which are then all that is planned. An empty list means all. */
   plan(document: StateDocument, refreshing?: readonly string[]): Promise<RunPlan>;

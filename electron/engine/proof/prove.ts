@@ -15,7 +15,8 @@ import type { StateDocument } from "../../../shared/state/document.ts";
 import type { Difference } from "../../../shared/view/differences.ts";
 import type { OpenState } from "../apply/proposal.ts";
 import { driftedEarlier, type Suspect } from "./earlier-drift.ts";
-import { type Mirror, type MirrorOptions, withMirror } from "./mirror.ts";
+import { type Mirror, withMirror } from "./mirror.ts";
+import type { MirrorOptions } from "./private-root.ts";
 import { planRefreshing } from "./refresh.ts";
 
 /** What is planned for a rehomed object once it is refreshed. */

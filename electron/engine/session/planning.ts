@@ -6,7 +6,7 @@ import { COMMANDS } from "../../../shared/commands.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { missingProviders } from "../../../shared/view/code.ts";
 import { declaresAnything } from "../project/code.ts";
-import type { MirrorOptions } from "../proof/mirror.ts";
+import type { MirrorOptions } from "../proof/private-root.ts";
 import { isSample } from "../sample/create.ts";
 import { findCli } from "../terraform/find-cli.ts";
 import { movedCode } from "./moved-code.ts";

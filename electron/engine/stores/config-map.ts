@@ -1,4 +1,5 @@
 // A state in a ConfigMap, as Gardener's terraformer keeps it. There is no lock, so each write is conditional instead.
+import type { OwnerReference } from "../../../shared/api/requests.ts";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { concat } from "../../../shared/json/slice.ts";
 import { decode } from "../../../shared/json/text.ts";
@@ -7,7 +8,7 @@ import type { StateDocument } from "../../../shared/state/document.ts";
 import { writeState } from "../../../shared/state/write.ts";
 import { formatCount } from "../../../shared/words.ts";
 import { shortHash } from "../project/setup.ts";
-import { type Cluster, inNamespace, type KubeObject, type OwnerReference } from "../services/kubernetes/cluster.ts";
+import { type Cluster, inNamespace, type KubeObject } from "../services/kubernetes/cluster.ts";
 import { usersCluster } from "../services/kubernetes/kubeconfig.ts";
 import { finalizerCaution, runningPod } from "../services/kubernetes/terraformer.ts";
 import { retryingReads } from "./cli-read.ts";

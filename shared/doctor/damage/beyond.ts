@@ -6,7 +6,7 @@ import { findMember } from "../../json/walk.ts";
 import type { Instance, Resource, StateDocument } from "../../state/document.ts";
 import { readState } from "../../state/read.ts";
 import { readInstance, readResource } from "../../state/read-resource.ts";
-import { attempt } from "./salvage.ts";
+import { attempt } from "./attempt.ts";
 import { documentEnd, STRING } from "./wrapping.ts";
 
 export type Piece =

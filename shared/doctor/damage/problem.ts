@@ -8,7 +8,7 @@ import { areUnrelated, lostByOverwriting } from "../../reconcile/verdict.ts";
 import { isOnlyInState } from "../../view/code.ts";
 import { type Problem, type Repair, type Staging, type Surroundings, staging } from "../problem.ts";
 import { isVouchedFor } from "../vouch.ts";
-import type { Layer, Recovery } from "./recover.ts";
+import type { Layer, Recovery, RecoveryWith } from "./recover.ts";
 import { type Found, objectsOf, salvageRepair } from "./salvage-repair.ts";
 import { spliceWarning } from "./splices.ts";
 
@@ -74,20 +74,17 @@ const PLAIN_REPAIRS: Partial<Record<Layer, string>> = {
 /** `start` is the repair of the first version, to which the second is then added. */
 function mergeRepairs(
   state: StateId,
-  recovery: Required<Pick<Recovery, "other">> & Recovery,
+  recovery: RecoveryWith<"other">,
   { code }: Surroundings,
   start: Staging,
 ): Repair[] {
   const { document, other, layers } = recovery;
   if (sameContent(document, other.document)) return [start];
   const entries = mergeEntries(other.document, document, other.base && { content: other.base, proven: true });
-  const isNewer = layers.includes("two-documents") && other.document.serial > document.serial;
+  const [older, newer] =
+    other.document.serial > document.serial ? [document, other.document] : [other.document, document];
   // Of two whole states, one is simply later: a union would revive what it removed.
-  const isUnionSafe =
-    !layers.includes("two-documents") ||
-    lostByOverwriting(
-      ...((isNewer ? [document, other.document] : [other.document, document]) as [typeof document, typeof document]),
-    ).length === 0;
+  const isUnionSafe = !layers.includes("two-documents") || lostByOverwriting(older, newer).length === 0;
   const { changes, undecided } = resolveMerge(state, document, entries, new Map());
   const byHand: Repair = { kind: "compare", label: "Merge side by side…", local: { kind: "other-side", id: state } };
   const isCertain =
@@ -106,11 +103,7 @@ function mergeRepairs(
   return isClean ? [staging(label, () => [...start.actions(), ...changes()], start.automatic), byHand] : [byHand];
 }
 
-function twoVersions(
-  state: StateId,
-  recovery: Required<Pick<Recovery, "other">> & Recovery,
-  surroundings: Surroundings,
-): Found {
+function twoVersions(state: StateId, recovery: RecoveryWith<"other">, surroundings: Surroundings): Found {
   const { document, other, broken } = recovery;
   const mend: Action = { kind: "mend", serial: Math.max(document.serial, other.document.serial) };
   const salvaged = broken && salvageRepair(state, { ...recovery, broken }, surroundings);
@@ -124,7 +117,7 @@ function twoVersions(
 }
 
 /** An older state's tail holds what was destroyed since. After a stray bracket, or in a later state, it is alive. */
-function tailRepair({ document, tail }: Required<Pick<Recovery, "tail">> & Recovery, { code }: Surroundings): Found {
+function tailRepair({ document, tail }: RecoveryWith<"tail">, { code }: Surroundings): Found {
   const left = objectsOf(tail.resources).filter((object) => !objectFinder(document)(targetOf(object)));
   const isDebris =
     !tail.startsDocument &&

@@ -6,9 +6,10 @@ import { INDENTED, respace } from "../../json/layout.ts";
 import { encode } from "../../json/text.ts";
 import { CURRENT_FORMAT, type Resource, type StateDocument } from "../../state/document.ts";
 import { readState } from "../../state/read.ts";
+import { attempt } from "./attempt.ts";
 import { type Piece, piecesIn, resourcesIn, withHeaderFrom } from "./beyond.ts";
 import { isReencoded, utf8OfDamaged } from "./encoding.ts";
-import { attempt, closeAtLastWhole, type Salvage } from "./salvage.ts";
+import { closeAtLastWhole, type Salvage } from "./salvage.ts";
 import { rebuildFromShow } from "./show-json.ts";
 import { splitMarkers, splitRepeatedKeys, splitStripped, type Texts } from "./sides.ts";
 import { crc32Base64, documentEnd, documentStart, unchunk, withoutTrailingCommas } from "./wrapping.ts";
@@ -43,6 +44,9 @@ export interface Recovery {
   /** The reader's own complaint, with its line. */
   cause: string;
 }
+
+/** A recovery that is known to have this part. */
+export type RecoveryWith<Part extends keyof Recovery> = Recovery & Required<Pick<Recovery, Part>>;
 
 const BLANK = readState(new Uint8Array());
 const MOST_LAYERS = 8;

@@ -11,7 +11,7 @@ import { plural } from "../../words.ts";
 import { type Backup, type Problem, type Staging, type Surroundings, staging } from "../problem.ts";
 import { isVouchedFor } from "../vouch.ts";
 import { liesIn, type Placement, placePieces } from "./placement.ts";
-import type { Recovery } from "./recover.ts";
+import type { Recovery, RecoveryWith } from "./recover.ts";
 
 export type Found = Pick<Problem, "repairs" | "unrecoverable"> & {
   /** Why no repair can be trusted without a look. */
@@ -19,8 +19,6 @@ export type Found = Pick<Problem, "repairs" | "unrecoverable"> & {
 };
 
 type Salvaged = Omit<Found, "repairs"> & { repairs: Staging[] };
-
-type Broken = Required<Pick<Recovery, "broken">> & Recovery;
 
 export const objectsOf = (resources: readonly Resource[]): StateObject[] =>
   resources.flatMap((resource) => resource.instances.map((instance) => ({ resource, instance })));
@@ -50,7 +48,7 @@ function fillFrom(backup: Backup, { document, other }: Recovery, { objects, gaps
 }
 
 function wordLosses(
-  { document, other, broken, layers }: Broken,
+  { document, other, broken, layers }: RecoveryWith<"broken">,
   { objects, gaps, unplaced }: Placement,
   filled: readonly StateObject[],
   backup: Backup | undefined,
@@ -86,7 +84,7 @@ function wordLosses(
     .join(" ");
 }
 
-export function salvageRepair(state: StateId, recovery: Broken, surroundings: Surroundings): Salvaged {
+export function salvageRepair(state: StateId, recovery: RecoveryWith<"broken">, surroundings: Surroundings): Salvaged {
   const { document, broken, other, layers } = recovery;
   const backup = surroundings.backups.find((old) => !document.lineage || old.document.lineage === document.lineage);
   const outputs =

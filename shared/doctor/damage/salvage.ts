@@ -1,6 +1,5 @@
 // Keeps every complete instance of a state that breaks off. It closes brackets, and invents nothing.
 
-import { FailureError } from "../../failure.ts";
 import { STRING } from "./wrapping.ts";
 
 export interface Salvage {
@@ -37,13 +36,4 @@ export function closeAtLastWhole(text: string): Salvage {
   const [, newline = "", indent = ""] = /^\s*\{[ \t]*(\r?\n)([ \t]*)/.exec(text) ?? [];
   const closers = [...best.closers].map((closer, at, all) => newline + indent.repeat(all.length - 1 - at) + closer);
   return { text: text.slice(0, best.length) + closers.join("") + (newline || "\n"), length: best.length, reached };
-}
-
-export function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof FailureError) return undefined;
-    throw error;
-  }
 }

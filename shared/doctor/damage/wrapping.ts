@@ -1,8 +1,8 @@
 // What can surround or pepper a sound document. All text here is one character per byte, so no byte is ever altered.
 
-import { FailureError } from "../../failure.ts";
 import { fromBinary } from "../../json/binary.ts";
 import { skipSpace, skipValue } from "../../json/scanner.ts";
+import { attempt } from "./attempt.ts";
 
 /** Amazon's `aws-chunked` encoding, which some S3 look-alikes store as it comes. Its trailer may hold a CRC32. */
 export function unchunk(text: string): { body: string; crc32?: string } | undefined {
@@ -36,13 +36,8 @@ export const documentStart = (text: string): number =>
 
 /** Where the JSON value at the start ends, if it is whole. */
 export function documentEnd(text: string): number | undefined {
-  try {
-    const bytes = fromBinary(text);
-    return skipValue(bytes, skipSpace(bytes, 0));
-  } catch (error) {
-    if (error instanceof FailureError) return undefined;
-    throw error;
-  }
+  const bytes = fromBinary(text);
+  return attempt(() => skipValue(bytes, skipSpace(bytes, 0)));
 }
 
 export const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/;

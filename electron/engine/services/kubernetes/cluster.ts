@@ -5,8 +5,6 @@ import type { OwnerReference } from "../../../../shared/api/requests.ts";
 import { fail, toFailure } from "../../../../shared/failure.ts";
 import { type Answer, type Asking, expectSuccess, httpClient } from "../request.ts";
 
-export type { OwnerReference };
-
 export interface KubeObject {
   metadata: {
     name: string;
@@ -21,7 +19,7 @@ export interface KubeObject {
   status?: { phase?: string };
 }
 
-interface Reading {
+interface ReadOptions {
   /** Leaves the content on the server. */
   metadataOnly?: boolean;
   labelSelector?: string;
@@ -31,8 +29,8 @@ interface Reading {
 export interface Cluster {
   server: string;
   /** `undefined` only for NotFound. */
-  get(path: string, reading?: Reading): Promise<KubeObject | undefined>;
-  list(path: string, reading?: Reading): Promise<KubeObject[]>;
+  get(path: string, options?: ReadOptions): Promise<KubeObject | undefined>;
+  list(path: string, options?: ReadOptions): Promise<KubeObject[]>;
   /** Both return false where the server reports a conflict. */
   create(path: string, object: KubeObject): Promise<boolean>;
   patch(path: string, object: KubeObject): Promise<boolean>;
@@ -75,7 +73,7 @@ export async function connectCluster(config: KubeConfig, env: NodeJS.ProcessEnv)
       ...asking,
       headers: { ...((await signIn()).headers as object), ...asking.headers },
     });
-  const read = (path: string, as: string, { metadataOnly, signal }: Reading): Promise<Answer> =>
+  const read = (path: string, as: string, { metadataOnly, signal }: ReadOptions): Promise<Answer> =>
     ask(path, { signal, headers: { accept: `application/json${metadataOnly ? `;as=${as};g=meta.k8s.io;v=v1` : ""}` } });
   const send = async (method: string, type: string, path: string, object: KubeObject): Promise<boolean> => {
     const answer = await ask(path, { method, headers: { "content-type": type }, body: JSON.stringify(object) });
@@ -84,16 +82,16 @@ export async function connectCluster(config: KubeConfig, env: NodeJS.ProcessEnv)
 
   return {
     server,
-    async get(path, reading = {}) {
-      const answer = await read(path, "PartialObjectMetadata", reading);
+    async get(path, options = {}) {
+      const answer = await read(path, "PartialObjectMetadata", options);
       return answer.status === 404 ? undefined : contentOf(answer);
     },
-    async list(path, reading = {}) {
+    async list(path, options = {}) {
       const items: KubeObject[] = [];
       let next = "";
       do {
-        const query = new URLSearchParams({ limit: "500", continue: next, labelSelector: reading.labelSelector ?? "" });
-        const page = contentOf(await read(`${path}?${query}`, "PartialObjectMetadataList", reading));
+        const query = new URLSearchParams({ limit: "500", continue: next, labelSelector: options.labelSelector ?? "" });
+        const page = contentOf(await read(`${path}?${query}`, "PartialObjectMetadataList", options));
         items.push(...(page.items ?? []));
         next = page.metadata?.continue ?? "";
       } while (next);
