@@ -65,7 +65,7 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run test:package
       # The rest need providers and old versions of Terraform, and run in the Linux job.
-      - run: npm run test:unit -- shared/ --exclude '**/differential.test.ts' --exclude '**/merge.test.ts'
+      - run: npm run test:unit -- shared/ electron/main/ command.test --exclude '**/differential.test.ts' --exclude '**/merge.test.ts'
       - run: npm run test:e2e -- security window-bounds
       - run: npm run package -- --require-installers
         env:
