@@ -52,6 +52,7 @@ test.each([
   ["merge s s", "--out"],
   ["lsit s", "neither a path nor a subcommand"],
   ["s", "no display"],
+  ["kubernetes:context/namespace", "no display"],
 ])("statecraft %s exits 2, naming the cause", async (line, cause) => {
   const { run } = shell({ s: at(1, {}), broken: "{", newer: '{"version": 9}', "empty/x": "", "r/main.tf": "" });
   expect(await run(line)).toMatchObject({ exitCode: 2, stdout: "", stderr: expect.stringContaining(cause) });

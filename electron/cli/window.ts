@@ -23,7 +23,7 @@ function electronProgram(): string {
 }
 
 export async function openWindow(paths: readonly string[]): Promise<number> {
-  const missing = paths.find((path) => !existsSync(path));
+  const missing = paths.find((path) => !parseNamespace(path) && !existsSync(path));
   if (missing !== undefined) fail("not-found", `${missing} is neither a path nor a subcommand. See statecraft --help.`);
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     fail("system", "There is no display to open the window on. The subcommands need none: see statecraft --help.");

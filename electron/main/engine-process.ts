@@ -15,7 +15,11 @@ export function superviseEngine(onRestart: () => void): EngineProcess {
   let stops: number[] = [];
 
   const start = (): void => {
-    engine = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], { serviceName: "Statecraft engine" });
+    engine = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], {
+      serviceName: "Statecraft engine",
+      // Left alone, V8 would keep as much memory free for new objects as a large state takes.
+      execArgv: ["--js-flags=--max-semi-space-size=4"],
+    });
     engine.once("exit", () => {
       engine = undefined;
       stops = [...stops.filter((time) => Date.now() - time < 60_000), Date.now()];

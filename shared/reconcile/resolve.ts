@@ -4,13 +4,12 @@ import { putChange, putOutputChange } from "../changes/put-change.ts";
 import { getOrCreate } from "../memo.ts";
 import type { InstanceAddress } from "../state/address.ts";
 import { type StateObject, sameObject } from "../state/content.ts";
-import type { Content, StateDocument } from "../state/document.ts";
+import type { Content } from "../state/document.ts";
 import { parseInstance } from "../state/instance.ts";
 import { formatTarget, type ObjectTarget } from "../state/target.ts";
 import { objectFinder } from "./diff.ts";
 import { type Blend, isSameQuestion, type MergeEntry, type Side } from "./merge.ts";
 import { type Track, targetOf } from "./tracks.ts";
-import { areUnrelated } from "./verdict.ts";
 
 export type Decision =
   | { choice: Side }
@@ -82,12 +81,6 @@ function outputChanges(state: StateId, entry: MergeEntry, decision: Decision | u
   if (!entry.outputs) return [];
   if (decision?.choice === "edited") return [{ kind: "put-output", state, name: entry.name, json: decision.json }];
   return blendOf(entry, decision)?.content === "local" ? [putOutputChange(state, entry.name, entry.outputs.local)] : [];
-}
-
-/** A merge descends from both sides, so its serial passes both. Otherwise `state push` would let the other overwrite it. */
-export function aboveBoth(state: StateId, local: StateDocument, remote: StateDocument, changes: Change[]): Change[] {
-  const isBehind = changes.length > 0 && local.serial > remote.serial && !areUnrelated(local, remote);
-  return isBehind ? [{ kind: "mend", state, serial: local.serial }, ...changes] : changes;
 }
 
 export function resolveMerge(

@@ -1,5 +1,4 @@
 // The tree's filter: words of the address, `type:`, `module:`, `provider:` and `is:`. All must hold.
-import { memoByObject } from "../memo.ts";
 import { formatKey } from "../state/address.ts";
 import type { Instance, Resource } from "../state/document.ts";
 import type { StateTree } from "./tree.ts";
@@ -10,11 +9,6 @@ export type Filter = (resource: Resource) => readonly Instance[];
 type Term = (resource: Resource, instances: readonly Instance[]) => readonly Instance[];
 
 const NONE: readonly Instance[] = [];
-
-/** A line for each instance. One search of this rules out most resources whole. */
-const lowerAddresses = memoByObject(({ address, instances }: Resource): string =>
-  [address, ...instances.map(({ key }) => address + formatKey(key))].join("\n").toLowerCase(),
-);
 
 const whole =
   (holds: (resource: Resource) => boolean): Term =>
@@ -33,16 +27,14 @@ function flagTerm(flag: string, { marks, code }: StateTree): Term {
 }
 
 export function textTerm(word: string): Term {
+  // Only a word with a bracket can run on from a name into its key.
+  const maySpan = word.includes("[");
   return (resource, instances) => {
-    const addresses = lowerAddresses(resource);
-    const first = addresses.indexOf(word);
-    if (first === -1) return NONE;
-    if (first + word.length <= addresses.indexOf("\n")) return instances;
-    const lines = addresses.split("\n");
-    const passed = resource.instances.filter((_, at) => lines[at + 1]?.includes(word));
-    if (instances === resource.instances) return passed;
-    const earlier = new Set(instances);
-    return passed.filter((instance) => earlier.has(instance));
+    const address = resource.address.toLowerCase();
+    if (address.includes(word)) return instances;
+    const passes = ({ key }: Instance): boolean =>
+      key !== undefined && ((maySpan ? address : "") + formatKey(key).toLowerCase()).includes(word);
+    return instances.some(passes) ? instances.filter(passes) : NONE;
   };
 }
 

@@ -11,7 +11,7 @@ import { type Backup, backUp } from "../history/keep.ts";
 import { prepareSnapshot } from "../history/snapshots.ts";
 import { untilAborted } from "../pausing.ts";
 import { fileStamp } from "../stores/read-file.ts";
-import type { Transaction, Written } from "../stores/store.ts";
+import { isAmong, type Store, type Transaction, type Written } from "../stores/store.ts";
 import {
   discardJournal,
   type Intent,
@@ -38,9 +38,9 @@ interface Held extends OpenState {
   stamp?: string;
 }
 
-export async function expectNoInterruption(vault: Vault, ids: readonly StateId[]): Promise<void> {
+export async function expectNoInterruption(vault: Vault, stores: readonly Store[]): Promise<void> {
   for (const { states } of await interruptedJournals(vault)) {
-    const blocked = states.find(({ id }) => ids.includes(id));
+    const blocked = states.find(({ id }) => stores.some((store) => isAmong(store, [id])));
     if (blocked)
       fail("refused", `An Apply to ${blocked.label} was interrupted. Finish it or roll it back in the window first.`);
   }
@@ -157,7 +157,11 @@ export async function applyPlan(
   const ids = [...new Set([...plan.documents.keys(), ...reliedOn.map(({ store }) => store.id)])];
   // Without the key there can be no backup, which is better learnt before anything is locked.
   await vault.nameOf([]);
-  if (!settles) await expectNoInterruption(vault, ids);
+  if (!settles)
+    await expectNoInterruption(
+      vault,
+      ids.map((id) => stateIn(proposal, id).store),
+    );
 
   void prepareSnapshots(vault, proposal, plan);
 

@@ -5,7 +5,7 @@ import { noticesOf } from "../../../shared/changes/notices.ts";
 import { outcomeOf } from "../../../shared/changes/outcome.ts";
 import { replayChanges } from "../../../shared/changes/replay.ts";
 import { fail } from "../../../shared/failure.ts";
-import { lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
+import { areUnrelated, lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import type { OpenState, Proposal } from "../apply/proposal.ts";
 import type { Vault } from "../data/vault.ts";
@@ -82,11 +82,20 @@ export function mergeResult(
   return { document: [...documents.values()][0] ?? remote, notices: noticesOf(effects) };
 }
 
+/**
+ * A merge descends from both sides, so its serial passes both. Otherwise `state push` would let the other overwrite it.
+ * A backend, though, takes only its own serial plus one.
+ */
+function isBehind({ local: { document: local }, remote: { store, reading } }: Pairing, merged: Change[]): boolean {
+  if (!local || store.remote || merged.length === 0) return false;
+  return local.serial > reading.document.serial && !areUnrelated(local, reading.document);
+}
+
 export function proposeMerge(vault: Vault, pairing: Pairing, merged: Change[], archive: boolean): Proposal {
   const { local, remote } = pairing;
   const { damage, serial } = remote.reading.document;
   const mend: Change = { kind: "mend", state: remote.store.id, serial: Math.max(serial, local.document?.serial ?? 0) };
-  const changes = damage ? [mend, ...merged] : merged;
+  const changes = damage || isBehind(pairing, merged) ? [mend, ...merged] : merged;
   const left = local.document
     ? lostByOverwriting(local.document, mergeResult(remote.reading.document, changes).document)
     : [];

@@ -8,7 +8,7 @@ import { isVouchedFor } from "../../../shared/doctor/vouch.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { diffObjects } from "../../../shared/reconcile/diff.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
-import { aboveBoth, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { resolveMerge } from "../../../shared/reconcile/resolve.ts";
 import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
 import { applyPlan } from "../apply/apply.ts";
 import { type OpenState, type Proposal, planProposal } from "../apply/proposal.ts";
@@ -94,6 +94,6 @@ export async function mergeStray(vault: Vault, { state, code }: Examination, pat
   );
   const { changes, undecided } = resolveMerge(id, stored, entries, new Map());
   if (undecided.size > 0 || !isCertain) return false;
-  await carryOut(vault, proposeMerge(vault, pairing, aboveBoth(id, document, stored, changes()), true));
+  await carryOut(vault, proposeMerge(vault, pairing, changes(), true));
   return true;
 }

@@ -33,6 +33,8 @@ export const projectHandlers = {
         continue;
       }
       const { path, show } = await openProject(session, given);
+      // The window would ask for it only after its next frame.
+      if (!first && show && !slotOf(session, show).store.remote) void load(session, slotOf(session, show));
       first ??= show;
       // A data folder that cannot be written to must not stop anyone from looking.
       await changeSettings(session, ({ recents }) => ({

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Requests, Version } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
-import { aboveBoth, carryDecisions, type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { carryDecisions, type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
 import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
 import { findAncestor } from "../compare/ancestor.ts";
 import { comparableDocument, fileInput, type LocalInput } from "../compare/sides.ts";
@@ -78,11 +78,8 @@ export const comparisonIn = ({ comparison }: Session): OpenComparison =>
 
 export function resolutionOf(comparison: OpenComparison): Resolution {
   const { pairing, entries, decisions } = comparison;
-  const [local, { store, reading }] = [pairing.local.document, pairing.remote];
+  const { store, reading } = pairing.remote;
   const resolution = resolveMerge(store.id, reading.document, entries, decisions);
   comparison.clashing = resolution.clashing;
-  // A backend takes only its own serial plus one.
-  return local && !store.remote
-    ? { ...resolution, changes: () => aboveBoth(store.id, local, reading.document, resolution.changes()) }
-    : resolution;
+  return resolution;
 }

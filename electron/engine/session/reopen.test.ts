@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runCli } from "../../../e2e/support/clis.ts";
+import { runCli, statecraft } from "../../../e2e/support/clis.ts";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { startHttpBackend } from "../../../e2e/support/http-backend.ts";
 import { settle } from "../../../e2e/support/interruptions.ts";
-import { read, scratch } from "../../../e2e/support/scratch.ts";
+import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { at, idsOf, stateText } from "../../../e2e/support/states.ts";
 import { applyPlan } from "../apply/apply.ts";
 import { planProposal } from "../apply/proposal.ts";
@@ -50,10 +50,14 @@ async function formerBuild() {
 }
 
 test("a journal that names a state by its former ID blocks it, heeds its read-only mark, and is finished", async () => {
-  const { backend, home, state, move, ids } = await formerBuild();
+  const { backend, home, state, move, ids, project } = await formerBuild();
   backend.pushes = "refuse";
   await expect(move()).rejects.toMatchObject({ failure: { code: "interrupted" } });
   backend.pushes = "accept";
+
+  writeFiles(project, { newer: stateText(B) });
+  const pushed = await statecraft(home, project, "push", "r", "newer", "--force");
+  expect(pushed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("was interrupted") });
 
   const { api, view } = await startEngine([], home);
   await api.load({ state });

@@ -41,14 +41,13 @@ function offerPlan(session: Session, { store, name }: Slot, run: Run, plan: RunP
 
 async function prepare(session: Session, slot: Slot, run: Run): Promise<void> {
   const { vault } = session;
-  const { id, formerId = id } = slot.store;
-  await expectNoInterruption(vault, [id, formerId]);
+  await expectNoInterruption(vault, [slot.store]);
   if (run.operation === "init" || run.operation === "providers") return;
-  const { reading, site } = await freshState(session, id);
+  const { reading, site } = await freshState(session, slot.store.id);
   if (site) await expectSameBackend(site.root);
   run.documents.push(reading.document);
   if ((run.operation === "apply" || run.isConfirmable) && reading.exists)
-    await addRecord(vault, id, {
+    await addRecord(vault, slot.store.id, {
       reason: "backup",
       snapshot: await storeSnapshot(vault, [reading.bytes]),
       versionId: reading.versionId,
