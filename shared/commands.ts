@@ -114,6 +114,10 @@ const commands = {
 
 export type CommandId = keyof typeof commands;
 
+export type CommandIn<Menu extends MenuName> = {
+  [Id in CommandId]: (typeof commands)[Id]["menu"] extends Menu ? Id : never;
+}[CommandId];
+
 export const COMMANDS: Record<CommandId, Command> = commands;
 
 export const COMMAND_IDS = Object.keys(commands) as CommandId[];

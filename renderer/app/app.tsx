@@ -8,7 +8,7 @@ import { CompareBar } from "../compare/compare-bar.tsx";
 import { CompareScreen } from "../compare/compare-screen.tsx";
 import { useCompare } from "../compare/store.ts";
 import { DragHint } from "../drag/drag.tsx";
-import { useEngine, useStateView } from "../engine/store.ts";
+import { useEngine, useRootView, useStateView } from "../engine/store.ts";
 import { useLayout } from "../layout/layout.ts";
 import { RememberedGroup } from "../layout/remembered-group.tsx";
 import { Panes } from "../panes/panes.tsx";
@@ -26,7 +26,7 @@ import "./app.css";
 function TopBar() {
   const projects = useEngine((store) => store.projects);
   const states = useEngine((store) => Object.keys(store.states).length);
-  const shownRoot = useStateView(usePanes(({ panes, active }) => panes[active]?.state))?.root;
+  const shownRoot = useRootView(useStateView(usePanes(({ panes, active }) => panes[active]?.state))?.root);
   const roots = projects.flatMap((project) => project.roots).length;
   return (
     <header className="top-bar">
@@ -39,9 +39,7 @@ function TopBar() {
         <kbd>{keysOf("search")}</kbd>
       </button>
       <div className="line" style={{ justifyContent: "end" }}>
-        <span className="clip dim">
-          {projects.flatMap(({ roots }) => roots).find(({ key }) => key === shownRoot)?.cli}
-        </span>
+        <span className="clip dim">{shownRoot?.cli}</span>
         <IconButton icon={FolderOpen} label="Open another folder" onClick={() => runCommand("openFolder")} />
         <IconButton icon={Keyboard} label="Keyboard shortcuts" onClick={() => runCommand("shortcuts")} />
         <IconButton icon={Settings} label="Settings" onClick={() => runCommand("settings")} />

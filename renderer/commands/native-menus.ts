@@ -10,16 +10,17 @@ const DELAY_MS = 100;
 
 /** Greys out the commands that do not apply. */
 export function keepMenusCurrent(): void {
-  let _timer: number | undefined;
+  let isDue = false;
   let sent = "";
   function send(): void {
-    _timer = undefined;
+    isDue = false;
     const offered = COMMAND_IDS.filter(isOffered);
     if (offered.join() !== sent) desktop.offerCommands(offered);
     sent = offered.join();
   }
   const schedule = (): void => {
-    _timer ??= window.setTimeout(send, DELAY_MS);
+    if (!isDue) setTimeout(send, DELAY_MS);
+    isDue = true;
   };
   for (const store of [useEngine, usePanes, useCompare]) store.subscribe(schedule);
 }

@@ -14,13 +14,14 @@ import type { StateId } from "../../shared/changes/change.ts";
 import { toFailure } from "../../shared/failure.ts";
 import { formatKey, parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, type Target, targetId } from "../../shared/state/target.ts";
+import { MoveDialog } from "../changes/move-dialog.tsx";
 import { stageMove } from "../changes/stage-move.ts";
-import { MoveDialog } from "../dialogs/move-dialog.tsx";
 import { engine } from "../engine/connection.ts";
 import { paneAt, updatePane } from "../panes/store.ts";
 import type { Tone } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import { clearToasts, reporting, toast } from "../ui/toasts.tsx";
+import "./drag.css";
 
 /** Without a pane, it is a workspace in the sidebar. With an address, it is a resource that only the code has. */
 type Spot = { pane?: number; state: StateId; module?: string; address?: string };

@@ -9,7 +9,7 @@ import { useEngine } from "./store.ts";
 type Connection = BirpcReturn<EngineEnd, WindowEnd>;
 
 const listener: WindowEnd = {
-  overviewChanged: (overview) => useEngine.setState({ ...overview, ready: true }),
+  overviewChanged: (overview) => useEngine.setState(overview),
   progressed: (progress) => useEngine.setState({ progress }),
 };
 

@@ -1,15 +1,13 @@
 import { create } from "zustand";
-import type { Overview, StateView } from "../../shared/api/overview.ts";
+import type { Overview, RootView, StateView } from "../../shared/api/overview.ts";
 import type { Progress } from "../../shared/api/review.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 
 interface EngineStore extends Overview {
-  ready: boolean;
   progress?: Progress;
 }
 
 export const useEngine = create<EngineStore>(() => ({
-  ready: false,
   projects: [],
   states: {},
   recents: [],
@@ -21,3 +19,8 @@ export const useStateView = (id: StateId | undefined): StateView | undefined =>
 
 export const stateView = (id: StateId | undefined): StateView | undefined =>
   id ? useEngine.getState().states[id] : undefined;
+
+export const isUnread = ({ summary, failure, reading }: StateView): boolean => !summary && !failure && !reading;
+
+export const useRootView = (key: string | undefined): RootView | undefined =>
+  useEngine(({ projects }) => projects.flatMap(({ roots }) => roots).find((root) => root.key === key));

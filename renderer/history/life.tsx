@@ -1,8 +1,8 @@
 import type { StateView } from "../../shared/api/overview.ts";
 import type { DiffItem } from "../../shared/api/review.ts";
 import type { Target } from "../../shared/state/target.ts";
+import { ItemDiff, KindPill } from "../diffs/diff-item.tsx";
 import { useQuery } from "../engine/use-query.ts";
-import { ItemDiff, KindPill } from "../review/diff-item.tsx";
 import { Ago } from "../ui/ago.tsx";
 import { Button, Empty, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";

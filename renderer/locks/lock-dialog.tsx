@@ -4,11 +4,11 @@ import { type Failure, type LockHolder, toFailure } from "../../shared/failure.t
 import { operationName } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { TypedConfirmation } from "../review/typed-confirmation.tsx";
 import { Ago } from "../ui/ago.tsx";
 import { Banner, Button, failureText, Quote, Spinner } from "../ui/controls.tsx";
 import { copy } from "../ui/copy.ts";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 import "./lock.css";
 
 const WORD = "unlock";

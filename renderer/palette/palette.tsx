@@ -6,7 +6,7 @@ import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
 import { plural } from "../../shared/words.ts";
 import { closeComparison } from "../compare/store.ts";
 import { engine } from "../engine/connection.ts";
-import { useEngine } from "../engine/store.ts";
+import { isUnread, useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { focusInPane, reveal, show, updatePane } from "../panes/store.ts";
 import { Pill, Spinner } from "../ui/controls.tsx";
@@ -53,7 +53,7 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
   const states = useEngine((store) => store.states);
   const onlyCommands = text.startsWith(">");
   const query = text.replace(/^>/, "").trim();
-  const canReadMore = Object.values(states).some(({ summary, failure, reading }) => !summary && !failure && !reading);
+  const canReadMore = Object.values(states).some(isUnread);
   const revisions = Object.values(states).map(({ revision }) => revision);
   const { value: result, pending } = useQuery("search", query && !onlyCommands ? { query } : null, revisions.join());
 

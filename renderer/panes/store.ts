@@ -1,8 +1,9 @@
 import { create } from "zustand";
+import type { StateView } from "../../shared/api/overview.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import type { Target } from "../../shared/state/target.ts";
 import { engine } from "../engine/connection.ts";
-import { useEngine } from "../engine/store.ts";
+import { isUnread, useEngine } from "../engine/store.ts";
 import { focusSoon } from "../ui/focus.ts";
 
 export const PANE_TABS = ["resources", "outputs", "graph", "problems", "history", "run"] as const;
@@ -36,6 +37,10 @@ export const paneFor = (state?: StateId): Pane => ({
 });
 
 export const usePanes = create<{ panes: Pane[]; active: number }>(() => ({ panes: [paneFor()], active: 0 }));
+
+/** Restored on a remote state that nobody has asked for since. */
+export const isWaiting = ({ waits }: Pane, state: StateView): boolean =>
+  Boolean(waits) && state.remote && isUnread(state);
 
 export const paneAt = (index: number): Pane => usePanes.getState().panes[index] ?? paneFor();
 

@@ -6,7 +6,7 @@ import { fail } from "../../shared/failure.ts";
 import { plural } from "../../shared/words.ts";
 import { openPaths } from "../app/open.ts";
 import { openComparison } from "../compare/store.ts";
-import { EditDialog } from "../dialogs/edit-dialog.tsx";
+import { EditDialog } from "../editor/edit-dialog.tsx";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { reveal } from "../panes/store.ts";

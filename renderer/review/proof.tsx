@@ -4,6 +4,8 @@ import type { Proof, StateProof } from "../../shared/api/plans.ts";
 import type { DiffItem, Review } from "../../shared/api/review.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
 import { formatCount, plural } from "../../shared/words.ts";
+import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
+import { countDoomed } from "../diffs/doomed.ts";
 import { engine } from "../engine/connection.ts";
 import { stateView } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -12,8 +14,6 @@ import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
 import { showDialog, useDialog } from "../ui/dialog.tsx";
-import { DiffBrowser, type Section } from "./diff-browser.tsx";
-import { countDoomed } from "./doomed.ts";
 
 export interface ProofStatus {
   /** Absent while the plans run. */

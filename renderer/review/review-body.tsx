@@ -1,11 +1,12 @@
 import { useMemo, useState } from "react";
 import type { Review, StateReview, Trouble } from "../../shared/api/review.ts";
 import { plural } from "../../shared/words.ts";
+import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Banner, Button, Empty, TallyText } from "../ui/controls.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { DiffBrowser, type Section } from "./diff-browser.tsx";
 import { PlannedChanges, ProofBanner, type ProofStatus, plannedCount } from "./proof.tsx";
+import "./review.css";
 
 const MOST_REMARKS = 200;
 

@@ -14,9 +14,9 @@ import { clearSelection, usePanes } from "../panes/store.ts";
 import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
+import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 import { useProof } from "./proof.tsx";
 import { ReviewBody } from "./review-body.tsx";
-import { TypedConfirmation } from "./typed-confirmation.tsx";
 
 const COMPARING: Subject["kind"][] = ["merge", "push", "force-push", "pull"];
 

@@ -4,7 +4,7 @@ import type { Failure } from "../../shared/failure.ts";
 import { engine } from "../engine/connection.ts";
 import { Button, Spinner } from "../ui/controls.tsx";
 import { reporting } from "../ui/toasts.tsx";
-import { openRootSettings } from "./settings-dialog.tsx";
+import { openRootSettings } from "./root-settings-dialog.tsx";
 
 interface Props {
   failure: Failure;

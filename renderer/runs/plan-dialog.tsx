@@ -2,13 +2,13 @@ import { useMemo, useState } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import type { Operation, RunView } from "../../shared/api/plans.ts";
 import { plural } from "../../shared/words.ts";
+import { DiffBrowser } from "../diffs/diff-browser.tsx";
+import { countDoomed } from "../diffs/doomed.ts";
 import { engine } from "../engine/connection.ts";
-import { DiffBrowser } from "../review/diff-browser.tsx";
-import { countDoomed } from "../review/doomed.ts";
-import { TypedConfirmation } from "../review/typed-confirmation.tsx";
 import { Banner, Button } from "../ui/controls.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
+import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 
 type SavedPlan = NonNullable<RunView["plan"]>;
 

@@ -4,12 +4,12 @@ import type { MoveRequest } from "../../shared/api/requests.ts";
 import { fail } from "../../shared/failure.ts";
 import { parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
-import { stageMove } from "../changes/stage-move.ts";
 import { useQuery } from "../engine/use-query.ts";
+import { StateField } from "../panes/state-field.tsx";
 import { Button, TextField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Brief } from "../ui/long-text.tsx";
-import { StateField } from "./state-field.tsx";
+import { stageMove } from "./stage-move.ts";
 
 const suggested = (obstacles: readonly MoveObstacle[]): Record<string, string> =>
   Object.fromEntries(obstacles.flatMap(({ id, suggestion }) => (suggestion ? [[id, suggestion]] : [])));

@@ -1,17 +1,15 @@
-// What the commands of the Merge menu do.
-import type { Comparison, EntryView } from "../../shared/api/compare.ts";
-import type { CommandId } from "../../shared/commands.ts";
-import type { Offer } from "../commands/offer.ts";
-import { EditDialog } from "../dialogs/edit-dialog.tsx";
-import { Diff } from "../editor/lazy.tsx";
-import { engine } from "../engine/connection.ts";
-import { openReview } from "../review/review-dialog.tsx";
-import { Button } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
-import { toast } from "../ui/toasts.tsx";
-import { AncestorDialog } from "./ancestor-dialog.tsx";
-import { KeepBothDialog } from "./keep-both-dialog.tsx";
-import { closeComparison, decide, pickNextUndecided, refreshComparison, useCompare } from "./store.ts";
+import type { Comparison, EntryView } from "../../../shared/api/compare.ts";
+import { AncestorDialog } from "../../compare/ancestor-dialog.tsx";
+import { KeepBothDialog } from "../../compare/keep-both-dialog.tsx";
+import { closeComparison, decide, pickNextUndecided, refreshComparison, useCompare } from "../../compare/store.ts";
+import { EditDialog } from "../../editor/edit-dialog.tsx";
+import { Diff } from "../../editor/lazy.tsx";
+import { engine } from "../../engine/connection.ts";
+import { openReview } from "../../review/review-dialog.tsx";
+import { Button } from "../../ui/controls.tsx";
+import { closeDialog, Dialog, showDialog } from "../../ui/dialog.tsx";
+import { toast } from "../../ui/toasts.tsx";
+import type { Offer, Offers } from "./offer.ts";
 
 interface Picked {
   comparison: Comparison;
@@ -77,7 +75,7 @@ const turnAncestor = (): void =>
     ancestorAgainst: side === "local" ? "remote" : side ? undefined : "local",
   }));
 
-export const MERGE_OFFERS = {
+export const MERGE_OFFERS: Offers<"Merge"> = {
   keepLocal: onEntry(() => decide({ choice: "local" })),
   keepRemote: onEntry(() => decide({ choice: "remote" })),
   keepBoth: onEntry(
@@ -118,4 +116,4 @@ export const MERGE_OFFERS = {
   ),
   archiveLocal: onComparison(archive, ({ canArchive }) => canArchive),
   closeComparison: () => useCompare.getState().state !== undefined && closeComparison,
-} satisfies Partial<Record<CommandId, Offer>>;
+};

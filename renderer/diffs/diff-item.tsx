@@ -4,7 +4,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { Empty, Pill, type Tone } from "../ui/controls.tsx";
 import { Address, Brief } from "../ui/long-text.tsx";
 import type { ListRow } from "../ui/pick-list.tsx";
-import "./review.css";
+import "./diffs.css";
 
 const TONES: Record<DiffItem["kind"], Tone> = {
   added: "good",

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { RootSettings } from "../../shared/api/roots.ts";
 import { fail } from "../../shared/failure.ts";
 import { engine } from "../engine/connection.ts";
-import { useEngine } from "../engine/store.ts";
+import { useRootView } from "../engine/store.ts";
 import { Button, IconButton, SelectField, TextField } from "../ui/controls.tsx";
 import { FormDialog, showDialog } from "../ui/dialog.tsx";
 
@@ -28,10 +28,8 @@ interface TargetRow {
   varFiles: string;
 }
 
-function SettingsDialog({ root, settings }: { root: string; settings: RootSettings }) {
-  const name = useEngine(
-    ({ projects }) => projects.flatMap(({ roots }) => roots).find(({ key }) => key === root)?.name,
-  );
+function RootSettingsDialog({ root, settings }: { root: string; settings: RootSettings }) {
+  const name = useRootView(root)?.name;
   const [cli, setCli] = useState(settings.cli ?? "");
   const [command, setCommand] = useState(settings.command ?? "");
   const [env, setEnv] = useState(
@@ -139,5 +137,5 @@ function SettingsDialog({ root, settings }: { root: string; settings: RootSettin
 }
 
 export async function openRootSettings(root: string): Promise<void> {
-  showDialog(<SettingsDialog root={root} settings={await engine.rootSettings({ root })} />);
+  showDialog(<RootSettingsDialog root={root} settings={await engine.rootSettings({ root })} />);
 }

@@ -1,0 +1,44 @@
+// What the commands of several menus need to know.
+
+import type { StateView } from "../../../shared/api/overview.ts";
+import type { CommandIn, MenuName } from "../../../shared/commands.ts";
+import type { Target } from "../../../shared/state/target.ts";
+import { useCompare } from "../../compare/store.ts";
+import { stateView, useEngine } from "../../engine/store.ts";
+import { activePane, paneAt, usePanes } from "../../panes/store.ts";
+
+/** What a command would do now, or nothing while it does not apply. */
+export type Offer = () => (() => unknown) | undefined | false;
+
+/** An offer for each command of one menu. */
+export type Offers<Menu extends MenuName> = Record<CommandIn<Menu>, Offer>;
+
+export const shownState = (): StateView | undefined =>
+  useCompare.getState().state ? undefined : stateView(activePane().state);
+
+export const onState =
+  (run: (state: StateView) => unknown, applies: (state: StateView) => unknown = ({ summary }) => summary): Offer =>
+  () => {
+    const state = shownState();
+    return state && Boolean(applies(state)) && (() => run(state));
+  };
+
+export const onSelection =
+  (
+    run: (selection: { state: string; targets: Target[] }, first: Target) => unknown,
+    applies = (_: Target[]) => true,
+  ): Offer =>
+  () => {
+    const state = shownState()?.id;
+    const { selection, tab } = activePane();
+    const targets = tab === "resources" || tab === "graph" ? [...selection.values()] : [];
+    const [first] = targets;
+    return state !== undefined && first && applies(targets) && (() => run({ state, targets }, first));
+  };
+
+export const isInRoot = ({ root, summary }: StateView): unknown => root && summary;
+
+export const otherPane = (): number => 1 - usePanes.getState().active;
+
+export const otherState = (than: string): string | undefined =>
+  [paneAt(otherPane()).state, ...Object.keys(useEngine.getState().states)].find((id) => id && id !== than);
