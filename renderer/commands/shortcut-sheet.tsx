@@ -1,6 +1,6 @@
 import { COMMANDS, commandsIn, MENUS } from "../../shared/commands.ts";
 import { Button } from "../ui/controls.tsx";
-import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
 import { spellKey } from "./keys.ts";
 import "./shortcut-sheet.css";
 
@@ -54,10 +54,9 @@ export function ShortcutSheet() {
           ))}
         </div>
       </div>
-      <div className="bottom-bar line">
-        <span className="fill clip dim">Every command is also in the menus, and in the search box.</span>
+      <DialogBar hint="Every command is also in the menus, and in the search box.">
         <Button onClick={closeDialog}>Close</Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }

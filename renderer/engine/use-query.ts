@@ -11,12 +11,15 @@ export interface Query<M extends Method> {
   request?: Requests[M];
   failure?: Failure;
   pending: boolean;
+  again(): void;
 }
 
 /** Asks again whenever the request or `revision` differs. A `null` request asks nothing. */
 export function useQuery<M extends Method>(method: M, request: Requests[M] | null, revision?: string): Query<M> {
-  const key = JSON.stringify({ method, request, revision });
-  const [answer, setAnswer] = useState<Omit<Query<M>, "pending"> & { key?: string }>({});
+  const [round, setRound] = useState(0);
+  const again = (): void => setRound((last) => last + 1);
+  const key = JSON.stringify({ method, request, revision, round });
+  const [answer, setAnswer] = useState<Omit<Query<M>, "pending" | "again"> & { key?: string }>({});
 
   useEffect(() => {
     const { method, request } = JSON.parse(key) as { method: M; request: Requests[M] | null };
@@ -31,5 +34,5 @@ export function useQuery<M extends Method>(method: M, request: Requests[M] | nul
     };
   }, [key]);
 
-  return request === null ? { pending: false } : { ...answer, pending: answer.key !== key };
+  return request === null ? { pending: false, again } : { ...answer, pending: answer.key !== key, again };
 }

@@ -5,16 +5,16 @@ import { ItemDiff, KindPill } from "../diffs/diff-item.tsx";
 import { useQuery } from "../engine/use-query.ts";
 import { Ago } from "../ui/ago.tsx";
 import { Button, Empty, Loading } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar, showDialog } from "../ui/dialog.tsx";
 import "./history.css";
 
 function showStep(listing: string, item: DiffItem, title: string): void {
   showDialog(
     <Dialog title={title} shape="wide">
       <ItemDiff listing={listing} item={item} />
-      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
+      <DialogBar>
         <Button onClick={closeDialog}>Close</Button>
-      </div>
+      </DialogBar>
     </Dialog>,
   );
 }

@@ -7,7 +7,7 @@ import { ItemDiff, itemRow } from "../diffs/diff-item.tsx";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Button, Empty, Loading, SelectField } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar, showDialog } from "../ui/dialog.tsx";
 import { PickList } from "../ui/pick-list.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { restore } from "./actions.ts";
@@ -65,10 +65,7 @@ export function VersionsDialog({
           {item ? <ItemDiff listing={listing.id} item={item} sides={["From", "To"]} /> : <Empty />}
         </div>
       )}
-      <div className="bottom-bar line">
-        <span className="fill clip dim">
-          A restore puts things back as in “From”, removing what was added since. It is staged for review.
-        </span>
+      <DialogBar hint="A restore puts things back as in “From”, removing what was added since. It is staged for review.">
         <Button onClick={closeDialog}>Close</Button>
         <Button disabled={ends.from === 0} onClick={restoring()}>
           Restore everything
@@ -76,7 +73,7 @@ export function VersionsDialog({
         <Button look="primary" disabled={ends.from === 0 || picked.length === 0} onClick={restoring(picked)}>
           Restore {plural(picked.length, "selected", "selected")}
         </Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }

@@ -39,8 +39,7 @@ function Holder({ holder: { who, operation, created, id } }: { holder: LockHolde
 }
 
 function LockDialog({ state }: { state: StateView }) {
-  const [round, setRound] = useState(0);
-  const { value, failure: unknown, pending } = useQuery("lock", { state: state.id }, String(round));
+  const { value, failure: unknown, pending, again } = useQuery("lock", { state: state.id });
   const [typed, setTyped] = useState("");
   const [outcome, setOutcome] = useState<string | Failure>();
   const [isBusy, setBusy] = useState(false);
@@ -54,7 +53,7 @@ function LockDialog({ state }: { state: StateView }) {
     setOutcome(await engine.forceUnlock({ state: state.id, holder }).catch(toFailure));
     setBusy(false);
     setTyped("");
-    setRound(round + 1);
+    again();
   }
 
   return (

@@ -6,7 +6,7 @@ import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Button, Empty, Loading } from "../ui/controls.tsx";
-import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
 import "./export.css";
@@ -62,15 +62,12 @@ export function ExportDialog() {
           <Empty text={failure?.message ?? (value && "This format can express none of these changes.")} />
         )}
       </Tabs>
-      <div className="bottom-bar line">
-        <span className="fill clip dim">
-          The changes stay staged. Discard them once the code is to do the job instead.
-        </span>
+      <DialogBar hint="The changes stay staged. Discard them once the code is to do the job instead.">
         <Button onClick={closeDialog}>Close</Button>
         <Button look="primary" disabled={files.length === 0} onClick={() => reporting(() => save(format))}>
           Save to a folder…
         </Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }

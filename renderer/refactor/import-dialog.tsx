@@ -1,6 +1,7 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { engine } from "../engine/connection.ts";
+import { useStopPlanningOnClose } from "../engine/use-planning.ts";
 import { reveal, show } from "../panes/store.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { TextField } from "../ui/controls.tsx";
@@ -10,7 +11,7 @@ import { toast } from "../ui/toasts.tsx";
 export function ImportDialog({ state, initial = "" }: { state: StateView; initial?: string }) {
   const [address, setAddress] = useState(initial);
   const [id, setId] = useState("");
-  useEffect(() => () => void engine.stopPlanning().catch(() => {}), []);
+  useStopPlanningOnClose();
 
   async function stage(): Promise<void> {
     const { target, alsoIn } = await engine.stageImport({ state: state.id, address, id: id.trim() });

@@ -1,10 +1,11 @@
 import { CircleCheck, FileWarning } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { Arrival, Pairing } from "../../shared/api/plans.ts";
 import type { StateId } from "../../shared/changes/change.ts";
 import { formatCount, plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { stateView, useEngine } from "../engine/store.ts";
+import { useStopPlanningOnClose } from "../engine/use-planning.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Remedy } from "../roots/remedy.tsx";
 import { Empty, failureText, Loading } from "../ui/controls.tsx";
@@ -41,9 +42,8 @@ const rowsOf = (pairings: readonly Pairing[]): Row[] =>
 export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onStaged?(): void }) {
   const offered = Object.values(useEngine(({ states }) => states)).filter(({ root }) => root);
   const [states, setStates] = useState(initial);
-  const [round, setRound] = useState(0);
-  const { value, failure, pending } = useQuery("suggestMoves", states.length > 0 ? { states } : null, String(round));
-  useEffect(() => () => void engine.stopPlanning().catch(() => {}), []);
+  const { value, failure, pending, again } = useQuery("suggestMoves", states.length > 0 ? { states } : null);
+  useStopPlanningOnClose();
 
   const pairings = pending ? [] : (value ?? []);
   const [choices, setChoices] = useState(new Map<string, string | undefined>());
@@ -96,7 +96,7 @@ export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onSta
       {pending && <Loading text="Planning, in private copies" />}
       {failure && !pending && (
         <Empty icon={FileWarning} title="The plan could not be made" text={failureText(failure)}>
-          <Remedy failure={failure} place={stateView(failure.state)} retry={() => setRound(round + 1)} />
+          <Remedy failure={failure} place={stateView(failure.state)} retry={again} />
         </Empty>
       )}
       {!pending && value?.length === 0 && (

@@ -1,13 +1,13 @@
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
 import type { DiffItem, Review } from "../../shared/api/review.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
 import { formatCount, plural } from "../../shared/words.ts";
 import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
 import { countDoomed } from "../diffs/doomed.ts";
-import { engine } from "../engine/connection.ts";
 import { stateView } from "../engine/store.ts";
+import { useStopPlanningOnClose } from "../engine/use-planning.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
 import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
@@ -24,12 +24,11 @@ export interface ProofStatus {
 
 /** `undefined` where the review has nothing to plan with. */
 export function useProof(review: Review | undefined): ProofStatus | undefined {
-  const [round, setRound] = useState(0);
   const isWanted =
     review?.needsProof && review.states.length > 0 && review.faults.length + review.troubles.length === 0;
-  const { value, failure, pending } = useQuery("prove", isWanted ? { review: review.id } : null, String(round));
-  useEffect(() => () => void engine.stopPlanning().catch(() => {}), []);
-  return isWanted ? { ...(pending ? {} : { proof: value, failure }), again: () => setRound(round + 1) } : undefined;
+  const { value, failure, pending, again } = useQuery("prove", isWanted ? { review: review.id } : null);
+  useStopPlanningOnClose();
+  return isWanted ? { ...(pending ? {} : { proof: value, failure }), again } : undefined;
 }
 
 const count = (states: readonly StateProof[], group: "caused" | "pending"): number =>

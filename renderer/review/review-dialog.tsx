@@ -12,7 +12,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { openLock } from "../locks/lock-dialog.tsx";
 import { clearSelection, usePanes } from "../panes/store.ts";
 import { Banner, Button, failureText, Loading } from "../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar, showDialog } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 import { useProof } from "./proof.tsx";
@@ -41,11 +41,11 @@ function Conclusion({
           </p>
         ))}
       </div>
-      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
+      <DialogBar>
         <Button look="primary" autoFocus onClick={onClose}>
           {failed ? "Close" : "Done"}
         </Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }
@@ -61,8 +61,7 @@ function ApplyProgress() {
 }
 
 function ReviewDialog({ subject }: { subject: Subject }) {
-  const [round, setRound] = useState(0);
-  const { value: review, failure: refusal, pending } = useQuery("review", subject, String(round));
+  const { value: review, failure: refusal, pending, again } = useQuery("review", subject);
   const [failure, setFailure] = useState<Failure>();
   const [isApplying, setApplying] = useState(false);
   const [typed, setTyped] = useState("");
@@ -104,7 +103,7 @@ function ReviewDialog({ subject }: { subject: Subject }) {
     }
     setFailure(cause);
     setApplying(false);
-    if (cause.code === "changed") setRound(round + 1);
+    if (cause.code === "changed") again();
   }
 
   const isReady =
@@ -126,7 +125,7 @@ function ReviewDialog({ subject }: { subject: Subject }) {
   async function settle(step: number, keep: boolean): Promise<void> {
     await engine.settleTrouble({ step, keep });
     if (useEngine.getState().staged.steps.length === 0) closeDialog();
-    else setRound(round + 1);
+    else again();
   }
 
   const locked = failure?.code === "locked" ? stateView(failure.state) : undefined;

@@ -6,7 +6,7 @@ import { DiffBrowser } from "../diffs/diff-browser.tsx";
 import { countDoomed } from "../diffs/doomed.ts";
 import { engine } from "../engine/connection.ts";
 import { Banner, Button } from "../ui/controls.tsx";
-import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 
@@ -42,10 +42,9 @@ export function PlanDialog({ state, run, plan }: { state: StateView; run: RunVie
         <DiffBrowser label="Planned changes" listing={plan.id} sections={sections} />
       )}
       {remote?.isSpeculative ? (
-        <div className="bottom-bar line">
-          <span className="fill clip dim">{summaryOf(plan, operation)} A speculative plan cannot be applied.</span>
+        <DialogBar hint={`${summaryOf(plan, operation)} A speculative plan cannot be applied.`}>
           <Button onClick={closeDialog}>Close</Button>
-        </div>
+        </DialogBar>
       ) : (
         <div className="bottom-bar line">
           <span className="fill clip warn">

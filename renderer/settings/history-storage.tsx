@@ -13,10 +13,9 @@ function formatSize(bytes: number): string {
 }
 
 export function HistoryStorage() {
-  const [round, setRound] = useState(0);
   const [isAsking, setAsking] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
-  const { value: usage, failure } = useQuery("historyUsage", undefined, String(round));
+  const { value: usage, failure, again } = useQuery("historyUsage", undefined);
   if (!usage) return <p className="dim prose">{failure?.message ?? "Measuring…"}</p>;
 
   function stopAsking(): void {
@@ -29,7 +28,7 @@ export function HistoryStorage() {
     await engine.clearHistory();
     const { snapshots } = await engine.historyUsage();
     toast(snapshots > 0 ? `Cleared, but for ${plural(snapshots, "snapshot")} that an Apply may need` : "Cleared");
-    setRound(round + 1);
+    again();
   }
 
   return (

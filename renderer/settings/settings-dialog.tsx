@@ -1,10 +1,9 @@
-import { useState } from "react";
 import { type Preferences, type SettingsView, VERSIONS_KEPT } from "../../shared/api/settings.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { Banner, Button, SelectField } from "../ui/controls.tsx";
-import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { HistoryStorage } from "./history-storage.tsx";
 import "./settings.css";
@@ -79,16 +78,14 @@ function Sections({ settings: { preferences, trusted }, onChanged }: { settings:
 }
 
 export function SettingsDialog() {
-  const [round, setRound] = useState(0);
-  const { value: settings, failure } = useQuery("settings", undefined, String(round));
+  const { value: settings, failure, again } = useQuery("settings", undefined);
   return (
     <Dialog title="Settings">
       {failure && <Banner tone="bad" text={failure.message} />}
-      {settings && <Sections settings={settings} onChanged={() => setRound((last) => last + 1)} />}
-      <div className="bottom-bar line">
-        <span className="fill clip dim">Changes are saved at once.</span>
+      {settings && <Sections settings={settings} onChanged={again} />}
+      <DialogBar hint="Changes are saved at once.">
         <Button onClick={closeDialog}>Close</Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }

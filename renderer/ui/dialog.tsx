@@ -50,6 +50,15 @@ export function Dialog({ title, shape, holdsWork, onClose = closeDialog, childre
   );
 }
 
+export const DialogBar = ({ hint, children }: { hint?: string; children: ReactNode }) => (
+  <div className="bottom-bar line">
+    <span className="fill clip dim" title={hint}>
+      {hint}
+    </span>
+    {children}
+  </div>
+);
+
 interface FormProps extends Props {
   action: string;
   hint?: string;
@@ -99,14 +108,13 @@ export function FormDialog({ action, hint, disabled, onSubmit, remedy, children,
             {remedy?.(failure, submit)}
           </Banner>
         )}
-        <div className="bottom-bar line">
-          <span className="fill clip dim">{hint}</span>
+        <DialogBar hint={hint}>
           {busy && <Spinner />}
           <Button onClick={closeDialog}>Cancel</Button>
           <Button look="primary" type="submit" disabled={disabled || busy}>
             {action}
           </Button>
-        </div>
+        </DialogBar>
       </form>
     </Dialog>
   );

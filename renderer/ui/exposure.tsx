@@ -1,7 +1,8 @@
 // Asks before anything encrypted is stored in plain text. It opens over whatever dialog made the request.
+
 import { create } from "zustand";
 import { Button } from "./controls.tsx";
-import { Dialog } from "./dialog.tsx";
+import { Dialog, DialogBar } from "./dialog.tsx";
 
 const useQuestion = create<{ question?: { text: string; answer(isAccepted: boolean): void } }>(() => ({}));
 
@@ -27,14 +28,14 @@ export function ExposureHost() {
         <p className="prose">{question.text}</p>
         <p className="dim">Whoever can read it there, or in a backup of it, needs no key.</p>
       </div>
-      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
+      <DialogBar>
         <Button autoFocus onClick={() => question.answer(false)}>
           Keep it encrypted
         </Button>
         <Button look="danger" onClick={() => question.answer(true)}>
           Store in plain text
         </Button>
-      </div>
+      </DialogBar>
     </Dialog>
   );
 }

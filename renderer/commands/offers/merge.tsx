@@ -7,7 +7,7 @@ import { Diff } from "../../editor/lazy.tsx";
 import { engine } from "../../engine/connection.ts";
 import { openReview } from "../../review/review-dialog.tsx";
 import { Button } from "../../ui/controls.tsx";
-import { closeDialog, Dialog, showDialog } from "../../ui/dialog.tsx";
+import { closeDialog, Dialog, DialogBar, showDialog } from "../../ui/dialog.tsx";
 import { toast } from "../../ui/toasts.tsx";
 import type { Offer, Offers } from "./offer.ts";
 
@@ -56,9 +56,9 @@ async function showWhole({ names }: Comparison): Promise<void> {
         <span className="clip">{names.remote}</span>
       </div>
       <Diff {...pair} />
-      <div className="bottom-bar line" style={{ justifyContent: "end" }}>
+      <DialogBar>
         <Button onClick={closeDialog}>Close</Button>
-      </div>
+      </DialogBar>
     </Dialog>,
   );
 }
