@@ -158,3 +158,29 @@ test("pull to file, push, force push and comparing with an old format", async ({
   await w.confirm("Force push");
   expect(JSON.parse(read(root, "terraform.tfstate"))).toMatchObject({ version: 4, lineage: "old-lineage" });
 });
+
+test("two open states are called by their own names, and no pull is advised between them", async ({ launch }) => {
+  const workspace = (name: string) => `r/terraform.tfstate.d/${name}/terraform.tfstate`;
+  const project = scratch({
+    "r/main.tf": "",
+    [workspace("prod")]: stateText({ "t.a": "a" }),
+    [workspace("staging")]: stateText({ "t.a": "a", "t.b": "b" }, { serial: 2 }),
+  });
+  const w = await launch([project]);
+  async function compare(state: string, other: string): Promise<void> {
+    await w.show(state);
+    await expect(w.row(state, "t.a")).toBeVisible();
+    await w.command("Compare with another state");
+    await w.dialog.getByLabel("Other state").selectOption({ label: other });
+    await w.button("Compare", w.dialog).click();
+  }
+  await compare("r / staging", "r / prod");
+  await expect(w.entry("t.b")).toContainText("only in staging");
+  await expect(w.button(/Keep staging/)).toBeVisible();
+  await expect(w.page.getByRole("main")).not.toContainText(/local|remote|pull/i);
+
+  await compare("r / prod", "r / staging");
+  await w.button("Push staging as it is…").click();
+  await w.confirm("Push");
+  expect(idsOf(read(project, workspace("prod")))).toEqual({ "t.a": "a", "t.b": "b" });
+});

@@ -80,8 +80,8 @@ const commands = {
   exportCode: { menu: "Changes", label: "Export as code…", key: "CmdOrCtrl+E", also: "moved blocks script" },
   review: { menu: "Changes", label: "Review and apply…", key: "CmdOrCtrl+Enter" },
 
-  keepLocal: { menu: "Merge", label: "Keep the local side", key: "1" },
-  keepRemote: { menu: "Merge", label: "Keep the remote side", key: "2" },
+  keepLocal: { menu: "Merge", label: "Keep the left side", key: "1" },
+  keepRemote: { menu: "Merge", label: "Keep the right side", key: "2" },
   keepBoth: { menu: "Merge", label: "Keep both", key: "3" },
   confirmSuggestion: { menu: "Merge", label: "Confirm the suggestion", key: "S" },
   editResult: { menu: "Merge", label: "Edit the result…", key: "E" },
@@ -90,9 +90,9 @@ const commands = {
   changeAncestor: { menu: "Merge", label: "Change the ancestor…" },
   showWhole: { menu: "Merge", label: "Show both states in full" },
   compareAgain: { menu: "Merge", label: "Read both sides again", key: "CmdOrCtrl+R" },
-  push: { menu: "Merge", label: "Push local as it is…", startsGroup: true },
+  push: { menu: "Merge", label: "Push the left side as it is…", startsGroup: true },
   pull: { menu: "Merge", label: "Pull…" },
-  forcePush: { menu: "Merge", label: "Force push the local side…" },
+  forcePush: { menu: "Merge", label: "Force push the left side…" },
   archiveLocal: { menu: "Merge", label: "Archive the local file" },
   closeComparison: { menu: "Merge", label: "Close comparison", key: "CmdOrCtrl+W", startsGroup: true },
 

@@ -1,6 +1,7 @@
 // Runs commands, and lists those that apply. What each does is in `offers`, in a file for each menu.
 
 import { COMMAND_IDS, COMMANDS, type CommandId, commandsIn, type MenuName } from "../../shared/commands.ts";
+import { useCompare } from "../compare/store.ts";
 import { Palette, type Unavailable } from "../palette/palette.tsx";
 import { showDialog } from "../ui/dialog.tsx";
 import type { Action } from "../ui/menu.tsx";
@@ -43,9 +44,17 @@ const OFFERS: Record<CommandId, Offer> = {
 const groupOf = (id: CommandId): string | undefined =>
   COMMAND_IDS.slice(0, COMMAND_IDS.indexOf(id) + 1).findLast((other) => COMMANDS[other].startsGroup);
 
-function labelOf(id: CommandId): string {
-  if (id === "toggleReadOnly") return shownState()?.readOnly ? "Mark writable" : "Mark read-only";
-  return COMMANDS[id].label;
+/** The native menus keep the general label. */
+export function labelOf(id: CommandId): string {
+  const { local = "local", remote = "remote" } = useCompare.getState().comparison?.titles ?? {};
+  const labels: Partial<Record<CommandId, string>> = {
+    toggleReadOnly: shownState()?.readOnly ? "Mark writable" : "Mark read-only",
+    keepLocal: `Keep ${local}`,
+    keepRemote: `Keep ${remote}`,
+    push: `Push ${local} as it is…`,
+    forcePush: `Force push ${local}…`,
+  };
+  return labels[id] ?? COMMANDS[id].label;
 }
 
 export const actionsOf = (ids: readonly CommandId[]): Action[] =>

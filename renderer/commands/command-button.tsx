@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
-import { COMMANDS, type CommandId } from "../../shared/commands.ts";
+import type { CommandId } from "../../shared/commands.ts";
 import { Button } from "../ui/controls.tsx";
-import { isOffered, runCommand } from "./actions.tsx";
+import { isOffered, labelOf, runCommand } from "./actions.tsx";
 import { keysOf } from "./keys.ts";
 
 /** Shows its command's key, and is absent while that does not apply. */
@@ -10,7 +10,7 @@ export function CommandButton({ command, children, ...props }: ComponentProps<ty
   const keys = keysOf(command);
   return (
     <Button aria-keyshortcuts={keys} onClick={() => runCommand(command)} {...props}>
-      {children ?? COMMANDS[command].label}
+      {children ?? labelOf(command)}
       {keys && <kbd aria-hidden>{keys}</kbd>}
     </Button>
   );

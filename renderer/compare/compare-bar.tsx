@@ -2,6 +2,7 @@ import { Ellipsis } from "lucide-react";
 import { plural } from "../../shared/words.ts";
 import { actionsOf } from "../commands/actions.tsx";
 import { CommandButton } from "../commands/command-button.tsx";
+import { stateView } from "../engine/store.ts";
 import { openReview } from "../review/review-dialog.tsx";
 import { Button, IconButton, Pill } from "../ui/controls.tsx";
 import { showMenu } from "../ui/menu.tsx";
@@ -10,10 +11,10 @@ import { useCompare } from "./store.ts";
 export function CompareBar() {
   const comparison = useCompare((store) => store.comparison);
   if (!comparison) return <footer className="bottom-bar" />;
-  const { state, entries, verdict, titles } = comparison;
+  const { state, entries, verdict, titles, canPush } = comparison;
   const asked = entries.filter(({ needsDecision }) => needsDecision).length;
   const left = entries.filter(({ undecided }) => undecided).length;
-  const isSimple = verdict.newer !== undefined && !titles;
+  const isSimple = verdict.newer !== undefined && canPush;
   return (
     <footer className="bottom-bar line">
       {asked > 0 && (
@@ -21,7 +22,11 @@ export function CompareBar() {
           {left > 0 ? `${left} of ${plural(asked, "decision")} left` : "All decided"}
         </Pill>
       )}
-      <span className="fill clip dim">Both sides are backed up before anything is written.</span>
+      <span className="fill clip dim">
+        {titles
+          ? `Only ${stateView(state)?.label} is written, and it is backed up first.`
+          : "Both sides are backed up before anything is written."}
+      </span>
       <IconButton
         icon={Ellipsis}
         label="More actions"

@@ -1,5 +1,3 @@
-import { Address, Brief } from "../ui/long-text.tsx";
-import "./compare.css";
 import { ChevronDown, ChevronRight, CircleCheck, FileWarning, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
@@ -7,10 +5,12 @@ import { formatCount } from "../../shared/words.ts";
 import { openPaths } from "../app/open.ts";
 import { runCommand } from "../commands/actions.tsx";
 import { Button, Empty, failureText, IconButton, Loading, Pill } from "../ui/controls.tsx";
+import { Address, Brief } from "../ui/long-text.tsx";
 import { type ListRow, PickList } from "../ui/pick-list.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { EntryDetail } from "./entry-detail.tsx";
 import { closeComparison, useCompare } from "./store.ts";
+import "./compare.css";
 
 function Status({ entry, titles }: { entry: EntryView } & Pick<Comparison, "titles">) {
   const { undecided, needsDecision, result, tag, hasSuggestion } = entry;
@@ -78,7 +78,7 @@ function Entries({ comparison }: { comparison: Comparison }) {
   const rows = useMemo(() => rowsOf(comparison), [comparison]);
   const entry = comparison.entries.find(({ id }) => id === picked.at(-1));
   return (
-    <div className="two-columns fill" style={{ gridTemplateColumns: "minmax(280px, 29%) minmax(0, 1fr)" }}>
+    <div className="two-columns differences fill">
       <div className="stack">
         <PickList
           label="Differences"

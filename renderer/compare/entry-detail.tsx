@@ -1,4 +1,5 @@
 import { Check } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Comparison, EntryView } from "../../shared/api/compare.ts";
 import { memoByObject } from "../../shared/memo.ts";
 import type { Side } from "../../shared/reconcile/merge.ts";
@@ -17,13 +18,16 @@ interface Props {
   entry: EntryView;
 }
 
-const Caption = ({ title, name }: { title: string; name: string | undefined }) => (
-  <span className="stack fill">
-    <strong>{title}</strong>
-    <span className="prose dim">
+const Caption = ({ title, name, children }: { title: string; name: string | undefined; children?: ReactNode }) => (
+  <div className="side-caption">
+    <div className="line">
+      <strong className="clip fill">{title}</strong>
+      {children}
+    </div>
+    <p className="prose dim">
       <Brief text={name ?? ""} longest={40} />
-    </span>
-  </span>
+    </p>
+  </div>
 );
 
 function SideHeader({ side, comparison, entry }: Props & { side: Side }) {
@@ -31,20 +35,16 @@ function SideHeader({ side, comparison, entry }: Props & { side: Side }) {
   const name = comparison.names[side];
   const title = comparison.titles?.[side];
   return (
-    <div className="line">
-      <Caption
-        title={title ?? (side === "local" ? "Local" : "Remote")}
-        name={entry.has[side] ? name : `not in ${name}`}
-      />
+    <Caption title={title ?? (side === "local" ? "Local" : "Remote")} name={entry.has[side] ? name : `not in ${name}`}>
       <Button
         aria-pressed={isChosen}
         onClick={() => reporting(() => decide({ choice: isChosen ? "undecided" : side }))}
       >
         {isChosen && <Check />}
-        {entry.has[side] ? `Keep ${title ?? side}` : "Leave out"}{" "}
+        <span className="clip">{entry.has[side] ? `Keep ${title ?? side}` : "Leave out"}</span>{" "}
         <kbd>{keysOf(side === "local" ? "keepLocal" : "keepRemote")}</kbd>
       </Button>
-    </div>
+    </Caption>
   );
 }
 
@@ -63,8 +63,8 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
   const { value: pair, failure } = useQuery("entryDiff", { entry: entry.id, ...sides }, revisionOf(entry));
 
   const captions = {
-    ancestor: <Caption title="Ancestor" name={comparison.ancestor?.name} />,
-    edited: <Caption title="Result" name="as you edited it" />,
+    ancestor: <Caption key="ancestor" title="Ancestor" name={comparison.ancestor?.name} />,
+    edited: <Caption key="edited" title="Result" name="as you edited it" />,
   };
   return (
     <div className={`stack even-handed ${pair?.left && pair.right ? "" : "one-sided"}`}>
@@ -79,9 +79,7 @@ export function EntryDetail({ comparison, entry, count }: Props & { count: numbe
       <div className="halves">
         {[sides.left, sides.right].map((side) =>
           side === "ancestor" || side === "edited" ? (
-            <div key={side} className="line">
-              {captions[side]}
-            </div>
+            captions[side]
           ) : (
             <SideHeader key={side} side={side} comparison={comparison} entry={entry} />
           ),

@@ -31,7 +31,7 @@ export interface Comparison {
   state: StateId;
   /** Each such as "errored.tfstate, serial 41". */
   names: Record<Side, string>;
-  /** Short names, such as git's, where the sides are two versions out of one file. */
+  /** Short names, unless the sides are a file and the state that it may be pushed to. */
   titles?: Record<Side, string>;
   verdict: Verdict;
   headline: string;
@@ -41,6 +41,7 @@ export interface Comparison {
   identical: number;
   /** The first of those that `identical` counts. */
   identicalAddresses: string[];
+  canPush: boolean;
   canPull: boolean;
   canArchive: boolean;
   canShowWhole: boolean;

@@ -63,9 +63,35 @@ export function wordVerdict(
     case "unrelated":
       return {
         headline: "Unrelated: these states have different lineages",
-        advice: `${local} does not descend from ${remote}, nor the reverse. Check that it is the right file; they can be merged by address.`,
+        advice: `${local} does not descend from ${remote}, nor the reverse. Check that both are right; they can be merged by address.`,
       };
   }
+}
+
+/** Where the remote side is the newer, and the local one is not a file that can be brought up to date. */
+export function adviceWithoutPull({ kind }: Verdict, { local, remote }: Labels): string {
+  if (kind === "only-one") return `${local} holds no state, so there is nothing to merge into ${remote}.`;
+  return kind === "newer"
+    ? `${local} has not changed since they were last the same, so it holds no work that ${remote} lacks.`
+    : `${remote} has the higher serial, and holds every object of ${local}. Their values may differ.`;
+}
+
+const LONGEST_NAME = 20;
+
+/** Names that fit a button: "network / prod" and "network / staging" are "prod" and "staging". */
+export function shortNames({ local, remote }: Labels): Labels {
+  const shorten = (name: string, other: string): string => {
+    const [parts, others] = [name.split(" / "), other.split(" / ")];
+    const own = parts.length === others.length ? parts.filter((part, at) => part !== others[at]) : parts;
+    const whole = own.join(" / ");
+    // A rebase puts a commit's subject after its hash.
+    const bare = (text: string): string => text.replace(/ \(.*/, "");
+    const plain = bare(name) === bare(other) ? whole : bare(whole);
+    // Branches and paths tend to differ at their ends.
+    return plain.length > LONGEST_NAME ? `…${plain.slice(1 - LONGEST_NAME)}` : plain;
+  };
+  const names = { local: shorten(local, remote), remote: shorten(remote, local) };
+  return names.local === names.remote ? { local: "the left", remote: "the right" } : names;
 }
 
 /** For two versions out of one damaged file, of which neither is pushed or pulled. */

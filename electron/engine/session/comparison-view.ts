@@ -6,7 +6,13 @@ import { diffObjects, objectFinder } from "../../../shared/reconcile/diff.ts";
 import type { MergeEntry } from "../../../shared/reconcile/merge.ts";
 import { blendOf, type Resolution } from "../../../shared/reconcile/resolve.ts";
 import { targetOf } from "../../../shared/reconcile/tracks.ts";
-import { type Labels, wordEntry, wordVersions } from "../../../shared/reconcile/wording.ts";
+import {
+  adviceWithoutPull,
+  type Labels,
+  shortNames,
+  wordEntry,
+  wordVersions,
+} from "../../../shared/reconcile/wording.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import type { InstanceAddress } from "../../../shared/state/address.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
@@ -18,7 +24,6 @@ import type { OpenComparison, Session } from "./session.ts";
 /** Monaco's diff slows badly beyond this. */
 const LARGEST_WHOLE_DIFF = 2 << 20;
 const MOST_IDENTICAL_LISTED = 2000;
-const LONGEST_TITLE = 20;
 
 /** What a damaged file calls its two versions, if they are what is compared. */
 function versionNames({ request, pairing }: OpenComparison): Labels | undefined {
@@ -30,13 +35,10 @@ const labelsOf = (comparison: OpenComparison): Labels =>
   versionNames(comparison) ?? { local: comparison.pairing.local.label, remote: comparison.pairing.remote.label };
 
 function titlesOf(comparison: OpenComparison): Labels | undefined {
-  const names = versionNames(comparison);
-  // Branches tend to differ at their ends, and a rebase puts a commit's subject after its hash.
-  const shorten = (name: string): string => {
-    const plain = name.replace(/ \(.*/, "");
-    return plain.length > LONGEST_TITLE ? `…${plain.slice(1 - LONGEST_TITLE)}` : plain;
-  };
-  return names && { local: shorten(names.local), remote: shorten(names.remote) };
+  const { request, pairing } = comparison;
+  if (request.local.kind === "file") return undefined;
+  if (request.local.kind === "state" || request.local.kind === "other-side") return shortNames(labelsOf(comparison));
+  return { local: `serial ${pairing.local.document?.serial}`, remote: "current" };
 }
 
 function identicalAddresses({ pairing: { local, remote } }: OpenComparison): string[] {
@@ -105,14 +107,17 @@ export function summaryOf(
   const { kind, newer } = judgement.verdict;
   const isFound = foundSide(session, request) !== undefined;
   const [labels, versions] = [labelsOf(comparison), versionNames(comparison)];
+  const canPull =
+    newer === "remote" && !isFound && local.file !== undefined && !local.file.store.location.endsWith(".backup");
   return {
     ...judgement,
+    ...(newer === "remote" && !canPull && { advice: adviceWithoutPull(judgement.verdict, labels) }),
     ...(versions && wordVersions(judgement.verdict, versions, recovery && spliceWarning(recovery))),
     state: request.state,
     names: { local: named(labels.local, local.document), remote: named(labels.remote, exists ? document : undefined) },
     ancestor: ancestor && { name: ancestor.name, proven: ancestor.proven },
-    canPull:
-      newer === "remote" && !isFound && local.file !== undefined && !local.file.store.location.endsWith(".backup"),
+    canPush: !versions,
+    canPull,
     // "Probably newer" may still have changed a value that only the file holds, so that takes a merge.
     canArchive: isFound && ((kind === "newer" && newer === "remote") || kind === "in-sync"),
     canShowWhole: documentsOf(comparison).every(({ stored }) => stored.end <= LARGEST_WHOLE_DIFF),

@@ -104,7 +104,7 @@ export const MERGE_OFFERS: Offers<"Merge"> = {
   compareAgain: onComparison(refreshComparison),
   push: onComparison(
     () => openReview({ kind: "push" }),
-    ({ verdict, titles }) => verdict.newer === "local" && !titles,
+    ({ verdict, canPush }) => canPush && verdict.newer === "local",
   ),
   pull: onComparison(
     () => openReview({ kind: "pull" }),
@@ -112,7 +112,7 @@ export const MERGE_OFFERS: Offers<"Merge"> = {
   ),
   forcePush: onComparison(
     () => openReview({ kind: "force-push" }),
-    ({ entries, titles }) => entries.length > 0 && !titles,
+    ({ entries, canPush }) => canPush && entries.length > 0,
   ),
   archiveLocal: onComparison(archive, ({ canArchive }) => canArchive),
   closeComparison: () => useCompare.getState().state !== undefined && closeComparison,

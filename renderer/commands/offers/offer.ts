@@ -40,5 +40,9 @@ export const isInRoot = ({ root, summary }: StateView): unknown => root && summa
 
 export const otherPane = (): number => 1 - usePanes.getState().active;
 
-export const otherState = (than: string): string | undefined =>
-  [paneAt(otherPane()).state, ...Object.keys(useEngine.getState().states)].find((id) => id && id !== than);
+/** The one in the other pane, or else the first that has something in it. */
+export function otherState(than: string): string | undefined {
+  const others = Object.values(useEngine.getState().states).filter(({ id }) => id !== than);
+  const beside = paneAt(otherPane()).state;
+  return (others.find(({ id }) => id === beside) ?? others.find(({ summary }) => summary?.instances) ?? others[0])?.id;
+}
