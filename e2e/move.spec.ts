@@ -259,3 +259,31 @@ test("a resource is renamed into a module by its name alone, and then the whole 
   expect(idsOf(read(project, "a.tfstate"))).toEqual({});
   expect(idsOf(read(project, "b.tfstate"))).toEqual({ "t.there": "t", "t.k[0]": "k", "module.m.t.x": "x" });
 });
+
+test("a filtered selection is forgotten, and single objects come back from the history", async ({ launch }) => {
+  const folder = scratch({
+    "a.tfstate": stateText({ "t.kept": "kept", "t.old[0]": "0", "t.old[1]": "1", "t.older": "2" }),
+  });
+  const w = await launch([folder]);
+  await w.menu(w.row("a.tfstate", "t.kept"), "Taint");
+  await w.pane("a.tfstate").getByLabel("Filter").fill("old");
+  await expect(w.row("a.tfstate", "t.kept")).toBeHidden();
+  await w.row("a.tfstate", "t.older").click();
+  await w.page.keyboard.press("ControlOrMeta+a");
+  await expect(w.inspector).toContainText("2 resources selected");
+  await w.button("Forget", w.inspector).click();
+  await expect(w.bar).toContainText("2 staged changes");
+  await w.applyStaged();
+
+  await w.pane("a.tfstate").getByLabel("Filter").fill("");
+  await w.row("a.tfstate", "t.kept").click();
+  await w.inspector.getByRole("tab", { name: "History" }).click();
+  await w.inspector.getByRole("listitem").getByRole("button").click();
+  await w.button("Restore it to before this").click();
+  await w.command("Restore from history");
+  await w.dialog.getByLabel("Filter the differences").fill("older");
+  await w.button("Restore 1 selected").click();
+  await w.applyStaged();
+  expect(idsOf(read(folder, "a.tfstate"))).toEqual({ "t.kept": "kept", "t.older": "2" });
+  expect(read(folder, "a.tfstate")).not.toContain("tainted");
+});

@@ -33,7 +33,7 @@ for (const cli of CLIS) {
     await w.review();
     const plan = w.dialog.getByRole("status", { name: "Plan" });
     await w.button("Trust this folder").click();
-    await expect(plan).toContainText("the next run would destroy 4, create 4", { timeout: 30_000 });
+    await expect(plan).toContainText("the next run would destroy 4 objects and create 4 objects", { timeout: 30_000 });
     await expect(w.button("Apply", w.dialog)).toBeDisabled();
     await w.dialog
       .getByRole("option")

@@ -20,7 +20,10 @@ test("a plan that meets a dead run's lock leads to clearing it", async ({ launch
   await expectCleanPlan("terraform", root);
 });
 
-test("an Apply that waits on a silent backend is cancelled, and can be made later", async ({ launch, backend }) => {
+test("an Apply that waits on a silent backend is cancelled, then meets a lock, and is made once that is cleared", async ({
+  launch,
+  backend,
+}) => {
   const root = join(scratch({ "web/main.tf": backend.block + dataResources("a") }), "web");
   await initAndApply("terraform", root);
   const w = await launch([root]);
@@ -42,6 +45,16 @@ test("an Apply that waits on a silent backend is cancelled, and can be made late
   expect(backend.state).toBe(before);
 
   answer();
+  backend.lock = JSON.stringify({ ID: "7", Who: "ci@runner", Created: "2020-01-01T00:00:00Z" });
+  await w.button("Apply", w.dialog).click();
+  await w.button("Show the lock…", w.dialog).click({ timeout: 30_000 });
+  await w.dialog.getByLabel("Type unlock to confirm").fill("unlock", { timeout: 30_000 });
+  await expect(w.page.locator("nav")).toContainText(/locked \d+ d/);
+  await w.button("Force-unlock").click();
+  await expect(w.dialog).toContainText("The lock is released.", { timeout: 30_000 });
+  await w.button("Close", w.dialog).click();
+  await expect(w.button("Plan again")).toBeVisible({ timeout: 30_000 });
+  await w.dialog.getByLabel("Apply without a passing plan").check();
   await w.confirm();
   expect(idsOf(backend.state)).toEqual({});
 });

@@ -10,7 +10,7 @@ import { useEngine } from "../engine/store.ts";
 import { parseLayout, useLayout } from "../layout/layout.ts";
 import { rememberLayout, reopen } from "../layout/remember.ts";
 import { show, usePanes } from "../panes/store.ts";
-import { closeDialog, useDialog } from "../ui/dialog.tsx";
+import { closeAllDialogs, useDialog } from "../ui/dialog.tsx";
 import { isAskingAboutExposure } from "../ui/exposure.tsx";
 import { useMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
@@ -21,7 +21,7 @@ const isModal = (): boolean =>
 
 async function recoverEngine(): Promise<void> {
   const paths = useEngine.getState().projects.map(({ path }) => path);
-  closeDialog();
+  closeAllDialogs();
   await connect();
   closeComparison();
   await engine.open({ paths });

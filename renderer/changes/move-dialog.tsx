@@ -1,6 +1,7 @@
-import { type FocusEvent, useState } from "react";
+import { type FocusEvent, useMemo, useState } from "react";
 import type { MoveObstacle } from "../../shared/api/browse.ts";
 import type { MoveRequest } from "../../shared/api/requests.ts";
+import { outermost } from "../../shared/changes/destination.ts";
 import { fail } from "../../shared/failure.ts";
 import { parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
@@ -52,6 +53,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
   const addresses = request.addresses ?? {};
   const setAddresses = (more: Record<string, string>): void =>
     setRequest({ ...request, addresses: { ...addresses, ...more } });
+  const subject = useMemo(() => describeTargets(outermost(initial.targets)), [initial]);
   const asksWhere = !isRename && clashes.length === 0;
   const [obstacle] = preview?.obstacles ?? [];
   const isUntouched = only && request.toState === request.state && addresses[targetId(only)] === formatTarget(only);
@@ -63,7 +65,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
 
   return (
     <FormDialog
-      title={`${isRename ? "Rename" : "Move"} ${describeTargets(request.targets)}`}
+      title={`${isRename ? "Rename" : "Move"} ${subject}`}
       action={isRename ? "Stage rename" : "Stage move"}
       hint="Nothing is written until you apply."
       onSubmit={submit}

@@ -1,4 +1,5 @@
 // Dragging rows. The engine judges each spot while the pointer is over it, and the hint says what a drop would do.
+
 import {
   draggable,
   dropTargetForElements,
@@ -11,6 +12,7 @@ import { create } from "zustand";
 import type { MovePreview, Row } from "../../shared/api/browse.ts";
 import type { MoveRequest } from "../../shared/api/requests.ts";
 import type { StateId } from "../../shared/changes/change.ts";
+import { outermost } from "../../shared/changes/destination.ts";
 import { toFailure } from "../../shared/failure.ts";
 import { formatKey, parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, type Target, targetId } from "../../shared/state/target.ts";
@@ -37,7 +39,7 @@ export function makeDraggable(element: HTMLElement, pane: number, row: () => Row
       const { id, target } = row();
       if (!paneAt(pane).selection.has(id)) updatePane(pane, { selection: new Map([[id, target]]) });
       const { state, selection } = paneAt(pane);
-      return { state, targets: [...selection.values()] };
+      return { state, targets: outermost([...selection.values()]) };
     },
     onGenerateDragPreview: ({ nativeSetDragImage }) => disableNativeDragPreview({ nativeSetDragImage }),
   });

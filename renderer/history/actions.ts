@@ -1,3 +1,4 @@
+import type { TimelineEntry } from "../../shared/api/compare.ts";
 import type { StateView } from "../../shared/api/overview.ts";
 import type { Version } from "../../shared/api/requests.ts";
 import { fail } from "../../shared/failure.ts";
@@ -14,6 +15,18 @@ export async function restore(state: StateView, version: Version, addresses?: st
   if (untracked.length > 0)
     toast(`The restore is staged. It would stop tracking ${listed(untracked)}. The review lists each.`, "warn");
   else toast("The restore is staged");
+}
+
+/** Puts one object back as it was in the version before `entry`. */
+export async function restoreToBefore(state: StateView, entry: TimelineEntry, address: string): Promise<void> {
+  const { entries } = await engine.timeline({ state: state.id });
+  // The state as it is now has a new time whenever it is listed.
+  const at = entries.findIndex(
+    ({ version, time }) =>
+      JSON.stringify(version) === JSON.stringify(entry.version) && (version.kind === "state" || time === entry.time),
+  );
+  const before = at === -1 ? undefined : entries[at + 1];
+  await restore(state, before?.version ?? fail("not-found", "The version before that is no longer kept."), [address]);
 }
 
 export async function revert(apply: string): Promise<void> {

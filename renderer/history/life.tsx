@@ -1,19 +1,30 @@
 import type { StateView } from "../../shared/api/overview.ts";
 import type { DiffItem } from "../../shared/api/review.ts";
 import type { Target } from "../../shared/state/target.ts";
+import { formatTarget } from "../../shared/state/target.ts";
 import { ItemDiff, KindPill } from "../diffs/diff-item.tsx";
 import { useQuery } from "../engine/use-query.ts";
 import { Ago } from "../ui/ago.tsx";
 import { Button, Empty, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, DialogBar, showDialog } from "../ui/dialog.tsx";
+import { reporting } from "../ui/toasts.tsx";
+import { restoreToBefore } from "./actions.ts";
 import "./history.css";
 
-function showStep(listing: string, item: DiffItem, title: string): void {
+function showStep(listing: string, item: DiffItem, title: string, restore: () => Promise<void>): void {
+  const canRestore = item.kind !== "added";
   showDialog(
     <Dialog title={title} shape="wide">
       <ItemDiff listing={listing} item={item} />
-      <DialogBar>
+      <DialogBar
+        hint={canRestore ? "A restore also undoes this object's later changes. It is staged for review." : undefined}
+      >
         <Button onClick={closeDialog}>Close</Button>
+        {canRestore && (
+          <Button look="primary" onClick={() => reporting(() => restore().then(closeDialog))}>
+            Restore it to before this
+          </Button>
+        )}
       </DialogBar>
     </Dialog>,
   );
@@ -31,7 +42,13 @@ export function Life({ state, target }: { state: StateView; target: Target }) {
         return (
           entry && (
             <li key={item.item} className="version line" style={{ height: 50, padding: "0 8px", borderRadius: 5 }}>
-              <button type="button" className="stack fill" onClick={() => showStep(life.id, item, entry.title)}>
+              <button
+                type="button"
+                className="stack fill"
+                onClick={() =>
+                  showStep(life.id, item, entry.title, () => restoreToBefore(state, entry, formatTarget(target)))
+                }
+              >
                 <span className="line">
                   <span className="clip fill">{entry.title}</span>
                   <KindPill kind={item.kind} />

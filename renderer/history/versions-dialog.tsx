@@ -26,10 +26,15 @@ export function VersionsDialog({
   const [ends, setEnds] = useState(initial);
   const [from, to] = [entries[ends.from], entries[ends.to]] as [TimelineEntry, TimelineEntry];
   const { value: listing, failure } = useQuery("diffVersions", { state: state.id, from: from.version, to: to.version });
-  const rows = useMemo(() => listing?.items.map((item) => itemRow(item.address, item)) ?? [], [listing]);
+  const [filter, setFilter] = useState("");
+  const items = useMemo(() => {
+    const word = filter.trim().toLowerCase();
+    return listing?.items.filter(({ address }) => address.toLowerCase().includes(word)) ?? [];
+  }, [listing, filter]);
+  const rows = useMemo(() => items.map((item) => itemRow(item.address, item)), [items]);
   const [chosen, setChosen] = useState<string[]>();
-  const picked = chosen ?? listing?.items.slice(0, 1).map(({ address }) => address) ?? [];
-  const item = listing?.items.find(({ address }) => address === picked.at(-1));
+  const picked = chosen ?? items.slice(0, 1).map(({ address }) => address);
+  const item = items.find(({ address }) => address === picked.at(-1));
 
   const names = useVersionNames(entries, [ends.from, ends.to]);
   const field = (end: "from" | "to", label: string) => (
@@ -57,12 +62,30 @@ export function VersionsDialog({
         ) : (
           <Loading text="Comparing" />
         )
-      ) : rows.length === 0 ? (
+      ) : listing.items.length === 0 ? (
         <Empty title="No differences" text="These two versions have the same content." />
       ) : (
         <div className="two-columns fill">
-          <PickList label="Differences" rows={rows} picked={picked} onPick={setChosen} multiple autoFocus />
-          {item ? <ItemDiff listing={listing.id} item={item} sides={["From", "To"]} /> : <Empty />}
+          <div className="stack">
+            <div className="pane-filter">
+              <input
+                className="input"
+                aria-label="Filter the differences"
+                placeholder="Filter by address"
+                value={filter}
+                onChange={({ target }) => {
+                  setFilter(target.value);
+                  setChosen(undefined);
+                }}
+              />
+            </div>
+            <PickList label="Differences" rows={rows} picked={picked} onPick={setChosen} multiple autoFocus />
+          </div>
+          {item ? (
+            <ItemDiff listing={listing.id} item={item} sides={["From", "To"]} />
+          ) : (
+            <Empty text={items.length === 0 ? "No difference has such an address." : undefined} />
+          )}
         </div>
       )}
       <DialogBar hint="A restore puts things back as in “From”, removing what was added since. It is staged for review.">

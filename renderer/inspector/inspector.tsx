@@ -1,8 +1,10 @@
 import { Copy, Ellipsis, MousePointerClick } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
+import { outermost } from "../../shared/changes/destination.ts";
 import { describeTargets, type Target, targetId } from "../../shared/state/target.ts";
 import { actionsFor, runCommand } from "../commands/actions.tsx";
+import { CommandButton } from "../commands/command-button.tsx";
 import { Json } from "../editor/lazy.tsx";
 import { useStateView } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -10,7 +12,7 @@ import { Life } from "../history/life.tsx";
 import { usePanes } from "../panes/store.ts";
 import { MarkPill } from "../tree/mark-pill.tsx";
 import { CodeFiles } from "../ui/code-files.tsx";
-import { Button, Empty, IconButton } from "../ui/controls.tsx";
+import { Banner, Button, Empty, IconButton } from "../ui/controls.tsx";
 import { Brief } from "../ui/long-text.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -72,7 +74,9 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
             <Brief text={value.address} />
           </h2>
           <p className="line dim">
-            <span className="clip">{value.facts.join(" · ")}</span>
+            <span className="clip" title={value.facts.join(" · ")}>
+              {value.facts.join(" · ")}
+            </span>
             {value.mark && <MarkPill mark={value.mark} here={state.id} />}
           </p>
         </div>
@@ -83,6 +87,11 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
           onClick={(event) => showMenu(event, actionsFor("Resource"))}
         />
       </header>
+      {value.facts.includes("not in the state") && (
+        <Banner tone="plain" text="A run would create it, unless it is imported.">
+          <CommandButton command="importObject" />
+        </Banner>
+      )}
       {subject.target.scope === "module" ? (
         <BulkActions text="A module moves with everything inside it." />
       ) : (
@@ -108,16 +117,17 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
 
 export function Inspector() {
   const state = useStateView(usePanes(({ panes, active }) => panes[active]?.state));
-  const targets = [...(usePanes(({ panes, active }) => panes[active]?.selection)?.values() ?? [])];
+  const selection = usePanes(({ panes, active }) => panes[active]?.selection);
+  const targets = useMemo(() => outermost([...(selection?.values() ?? [])]), [selection]);
   const [tab, setTab] = useState<Tab>("attributes");
   const [target] = targets;
   return (
     <aside className="pane stack" aria-label="Inspector">
       {!state || !target ? (
         <Empty icon={MousePointerClick} text="Select a resource to see its attributes and dependencies." />
-      ) : targets.length > 1 ? (
+      ) : selection && selection.size > 1 ? (
         <BulkActions
-          text={`${describeTargets(targets)} selected. Drag them to another pane, a module or a workspace.`}
+          text={`${describeTargets(targets)} selected. Drag the selection to another pane, a module or a workspace.`}
         />
       ) : (
         <Details key={state.id} state={state} target={target} tab={tab} onTab={setTab} />

@@ -7,7 +7,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { Ago } from "../ui/ago.tsx";
 import { Banner, Button, failureText, Quote, Spinner } from "../ui/controls.tsx";
 import { copy } from "../ui/copy.ts";
-import { closeDialog, Dialog, showDialog } from "../ui/dialog.tsx";
+import { closeDialog, Dialog, showDetour } from "../ui/dialog.tsx";
 import { TypedConfirmation } from "../ui/typed-confirmation.tsx";
 import "./lock.css";
 
@@ -106,4 +106,4 @@ function LockDialog({ state }: { state: StateView }) {
   );
 }
 
-export const openLock = (state: StateView): void => showDialog(<LockDialog state={state} />);
+export const openLock = (state: StateView): void => showDetour(<LockDialog state={state} />);

@@ -16,7 +16,7 @@ export function ProviderDialog({ state }: { state: StateView }) {
       title={`Replace a provider in ${state.label}`}
       action="Stage replacement"
       hint="Aliases are kept."
-      disabled={!from}
+      disabled={!from || !to.trim()}
       onSubmit={() => engine.stageProvider({ state: state.id, from, to })}
     >
       <SelectField

@@ -5,7 +5,7 @@ import { useQuery } from "../engine/use-query.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { toast } from "../ui/toasts.tsx";
 
-export function RepeatDialog({ onStaged }: { onStaged?(): void }) {
+export function RepeatDialog() {
   const { value: offered } = useQuery("otherWorkspaces", undefined);
   const [workspaces, setWorkspaces] = useState<string[]>([]);
 
@@ -17,7 +17,6 @@ export function RepeatDialog({ onStaged }: { onStaged?(): void }) {
           (skipped.length > 3 ? `\nAnd ${plural(skipped.length - 3, "more", "more")}.` : ""),
         "warn",
       );
-    onStaged?.();
   }
 
   return (

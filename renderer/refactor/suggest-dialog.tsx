@@ -39,7 +39,7 @@ const rowsOf = (pairings: readonly Pairing[]): Row[] =>
   });
 
 /** Plans the chosen states against their code, and pairs what would be destroyed with what would be created. */
-export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onStaged?(): void }) {
+export function SuggestDialog({ initial }: { initial: StateId[] }) {
   const offered = Object.values(useEngine(({ states }) => states)).filter(({ root }) => root);
   const [states, setStates] = useState(initial);
   const { value, failure, pending, again } = useQuery("suggestMoves", states.length > 0 ? { states } : null);
@@ -63,11 +63,6 @@ export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onSta
   const list = rowsOf(pairings);
   const { scroller, rows, height } = useVirtualRows(list.length, ROW_HEIGHT);
 
-  async function stage(): Promise<void> {
-    await engine.stagePairs({ pairs });
-    onStaged?.();
-  }
-
   return (
     <FormDialog
       title="Suggested moves"
@@ -75,7 +70,7 @@ export function SuggestDialog({ initial, onStaged }: { initial: StateId[]; onSta
       action={pairs.length > 0 ? `Stage ${plural(pairs.length, "move")}` : "Stage moves"}
       hint={hasClash ? "Two rows take the same address." : undefined}
       disabled={pairs.length === 0 || hasClash}
-      onSubmit={stage}
+      onSubmit={() => engine.stagePairs({ pairs })}
     >
       <div className="planned-states line scroll">
         <span className="dim">Look in</span>

@@ -1,5 +1,5 @@
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { useMemo } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
 import type { DiffItem, Review } from "../../shared/api/review.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
@@ -13,7 +13,7 @@ import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
 import { SuggestDialog } from "../refactor/suggest-dialog.tsx";
 import { Remedy } from "../roots/remedy.tsx";
 import { Banner, Button, failureText, Spinner } from "../ui/controls.tsx";
-import { showDialog, useDialog } from "../ui/dialog.tsx";
+import { showDetour } from "../ui/dialog.tsx";
 
 export interface ProofStatus {
   /** Absent while the plans run. */
@@ -67,10 +67,10 @@ function summaryOf(proof: Proof): string {
   const caused = states.flatMap((state) => state.caused);
   const byKind = (["destroy", "replace", "update", "create", "forget"] as const).flatMap((kind) => {
     const some = caused.filter((item) => item.kind === kind).length;
-    return some > 0 ? [`${kind} ${formatCount(some)}`] : [];
+    return some > 0 ? [`${kind} ${plural(some, "object")}`] : [];
   });
   if (caused.length > 0)
-    return `The plan fails: with the code as it is, the next run would ${byKind.join(", ")}${byKind.length > 1 ? "" : caused.length > 1 ? " objects" : " object"}. Move the code to match, then plan again.`;
+    return `The plan fails: with the code as it is, the next run would ${byKind.join(", ").replace(/, (?!.*, )/, " and ")}. Change the code to match, then plan again.`;
   if (leftBehind.length > 0)
     return `The plan fails: the next run would destroy ${firstOf(leftBehind)}, and create the same type elsewhere. A move seems to be missing.`;
   return isWaiting(proof)
@@ -83,14 +83,8 @@ function mayLackMoves({ passed, states }: Proof): boolean {
   return !passed && kinds.has("destroy") && kinds.has("create");
 }
 
-/** Leaves the review for a dialog that stages more, and comes back to it afresh. */
-function detour(dialog: (back: () => void) => ReactNode): void {
-  const review = useDialog.getState().dialog;
-  showDialog(dialog(() => showDialog(review)));
-}
-
 const suggestMoves = ({ states }: Proof): void =>
-  detour((back) => <SuggestDialog initial={states.map(({ state }) => state)} onStaged={back} />);
+  showDetour(<SuggestDialog initial={states.map(({ state }) => state)} />);
 
 export function ProofBanner({ status: { proof, failure, again } }: { status: ProofStatus }) {
   if (failure)
@@ -129,9 +123,7 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
       )}
       {proof?.sharedCode && (
         <Banner text={proof.sharedCode.text}>
-          {proof.sharedCode.canRepeat && (
-            <Button onClick={() => detour((back) => <RepeatDialog onStaged={back} />)}>Repeat there…</Button>
-          )}
+          {proof.sharedCode.canRepeat && <Button onClick={() => showDetour(<RepeatDialog />)}>Repeat there…</Button>}
         </Banner>
       )}
     </>

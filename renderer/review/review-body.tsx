@@ -1,9 +1,12 @@
 import { useMemo, useState } from "react";
 import type { Review, StateReview, Trouble } from "../../shared/api/review.ts";
+import { COMMANDS } from "../../shared/commands.ts";
 import { plural } from "../../shared/words.ts";
 import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
+import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Banner, Button, Empty, TallyText } from "../ui/controls.tsx";
+import { showDetour } from "../ui/dialog.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { PlannedChanges, ProofBanner, type ProofStatus, plannedCount } from "./proof.tsx";
 import "./review.css";
@@ -42,7 +45,13 @@ function Remarks({ review, status, onSettle }: Props) {
           text="Move the code to match, or the next run destroys what was moved and creates it anew."
         />
       )}
-      {notices.length > 0 && <Banner text={firstOf(notices, MOST_REMARKS).join("\n")} />}
+      {notices.length > 0 && (
+        <Banner text={firstOf(notices, MOST_REMARKS).join("\n")}>
+          {notices.some((notice) => notice.includes(COMMANDS.repeatChanges.label)) && (
+            <Button onClick={() => showDetour(<RepeatDialog />)}>Repeat there…</Button>
+          )}
+        </Banner>
+      )}
       {dropped.length > 0 && (
         <details open={dropped.length <= 3}>
           <summary>{plural(dropped.length, "dependency is", "dependencies are")} dropped</summary>

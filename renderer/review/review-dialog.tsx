@@ -32,7 +32,7 @@ function Conclusion({
   onClose?(): void;
 }) {
   return (
-    <Dialog title={title}>
+    <Dialog title={title} onClose={onClose}>
       <div className="modal-body scroll">
         {lines.map((line, at) => (
           <p key={line} className={`line ${at > 0 ? "dim" : ""}`} role={failed ? "alert" : undefined}>

@@ -5,7 +5,7 @@ import { fail } from "../../shared/failure.ts";
 import { engine } from "../engine/connection.ts";
 import { useRootView } from "../engine/store.ts";
 import { Button, IconButton, SelectField, TextField } from "../ui/controls.tsx";
-import { FormDialog, showDialog } from "../ui/dialog.tsx";
+import { FormDialog, showDetour } from "../ui/dialog.tsx";
 
 const listOf = (text: string, separator: RegExp): string[] =>
   text
@@ -137,5 +137,5 @@ function RootSettingsDialog({ root, settings }: { root: string; settings: RootSe
 }
 
 export async function openRootSettings(root: string): Promise<void> {
-  showDialog(<RootSettingsDialog root={root} settings={await engine.rootSettings({ root })} />);
+  showDetour(<RootSettingsDialog root={root} settings={await engine.rootSettings({ root })} />);
 }

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { ProjectView, RootView } from "../../shared/api/overview.ts";
 import type { Failure } from "../../shared/failure.ts";
 import { parseNamespace, STATE_SUFFIX } from "../../shared/namespace.ts";
+import { plural } from "../../shared/words.ts";
 import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine } from "../engine/store.ts";
@@ -125,9 +126,11 @@ function BackgroundLoading() {
   return (
     loading && (
       <div className="background-loading line" role="status">
-        <progress aria-label="Backends read" value={loading.done} max={loading.total} />
-        <span className="dim">
-          {loading.done} of {loading.total}
+        <span className="stack fill">
+          <span className="clip dim">
+            {loading.done} of {plural(loading.total, "backend")} read
+          </span>
+          <progress aria-label="Backends read" value={loading.done} max={loading.total} />
         </span>
         <IconButton icon={X} label="Stop reading backends" onClick={() => reporting(() => engine.cancelLoading({}))} />
       </div>

@@ -5,12 +5,30 @@ import { type Failure, toFailure } from "../../shared/failure.ts";
 import { Banner, Button, failureText, Spinner } from "./controls.tsx";
 import { Brief } from "./long-text.tsx";
 
-export const useDialog = create<{ dialog?: ReactNode; opened: number }>(() => ({ opened: 0 }));
+interface DialogStore {
+  dialog?: ReactNode;
+  /** Those that detours have left, the latest first. */
+  behind: ReactNode[];
+  opened: number;
+}
 
-export const showDialog = (dialog: ReactNode): void =>
-  useDialog.setState(({ opened }) => ({ dialog, opened: opened + 1 }));
+export const useDialog = create<DialogStore>(() => ({ behind: [], opened: 0 }));
 
-export const closeDialog = (): void => useDialog.setState({ dialog: undefined });
+export const showDialog = (dialog: ReactNode, behind: ReactNode[] = []): void =>
+  useDialog.setState(({ opened }) => ({ dialog, behind, opened: opened + 1 }));
+
+/** Closing it brings back, afresh, the dialog that is open now. */
+export function showDetour(detour: ReactNode): void {
+  const { dialog, behind } = useDialog.getState();
+  showDialog(detour, [dialog, ...behind]);
+}
+
+export function closeDialog(): void {
+  const [previous, ...behind] = useDialog.getState().behind;
+  showDialog(previous, behind);
+}
+
+export const closeAllDialogs = (): void => showDialog(undefined);
 
 export function DialogHost() {
   const { dialog, opened } = useDialog();
@@ -86,9 +104,10 @@ export function FormDialog({ action, hint, disabled, onSubmit, remedy, children,
     }
   }
 
-  /** Plain Enter belongs to an editor or a drop-down. */
+  /** Some systems open a drop-down on Enter, which would leave a form that is only a choice with no plain key. */
   function submitOnKey(event: KeyboardEvent): void {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    const isOnChoice = props.shape !== "wide" && (event.target as Element).matches("select:not(:open)");
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey || isOnChoice)) return;
     event.preventDefault();
     event.stopPropagation();
     if (!disabled && !busy && !event.repeat) void submit();

@@ -2,11 +2,14 @@
 import { useState } from "react";
 
 const TAIL = 18;
+const LONGEST_TAIL = 26;
 const NO_BREAK = "\u2060";
 
 /** On one line, as much as fits. */
 export function Address({ text, className = "" }: { text: string; className?: string }) {
-  const split = Math.max(0, text.length - TAIL);
+  // The name and the key stay whole if they can.
+  const name = text.lastIndexOf(".", text.endsWith("]") ? text.lastIndexOf("[") : undefined) + 1;
+  const split = text.length - name <= LONGEST_TAIL ? name : Math.max(0, text.length - TAIL);
   return (
     <span className={`address mono ${className}`} title={text}>
       <span className="clip">{text.slice(0, split)}</span>
