@@ -1,37 +1,18 @@
 // Every screen and dialog, audited at 1100×700 in light and dark.
 
 import { join } from "node:path";
-import type { Locator } from "@playwright/test";
 import { execa } from "execa";
 import { encryptionBlock } from "./backends/support/places.ts";
-import { startAudit } from "./support/audit.ts";
+import { tour } from "./support/audit.ts";
 import { moveOf } from "./support/changes.ts";
 import { dataResources, initAndApply, runCli } from "./support/clis.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { scratch, writeFiles } from "./support/scratch.ts";
 import { FORMAT_3, stateText } from "./support/states.ts";
-import type { Window } from "./support/window.ts";
 
 test.describe.configure({ timeout: 300_000 });
 
 const NETWORK = "network / prod";
-
-async function tour(w: Window) {
-  const audit = await startAudit(w);
-  /** Once `sign` shows. */
-  const screen = async (name: string, sign: Locator): Promise<void> => {
-    await expect(sign.first()).toBeVisible({ timeout: 30_000 });
-    await expect(w.page.getByText("Loading the editor")).toHaveCount(0);
-    await audit(name);
-  };
-  const dialog = async (name: string, text: string | RegExp): Promise<void> => {
-    await screen(name, w.dialog.filter({ hasText: text }));
-    await w.page.keyboard.press("Escape");
-    await expect(w.dialog).toBeHidden();
-  };
-  const tab = (name: string, within: Locator) => within.getByRole("tab", { name }).click();
-  return { screen, dialog, tab };
-}
 
 test("browsing", async ({ launch }) => {
   const w = await launch([], {
@@ -162,6 +143,57 @@ test("conflicts and repairs", async ({ launch }) => {
   await screen("problems", w.button("Explain an error from Terraform…"));
 });
 
+test("waiting for backends, a refused review, and crashes", async ({ home, launch, backend }) => {
+  const project = scratch({
+    "a.tfstate": stateText({ "t.a": "a" }),
+    "b.tfstate": stateText({ "t.b": "b" }),
+    "local/main.tf": "",
+    "remote/main.tf": backend.block,
+    "remote/.terraform-version": "",
+  });
+  await runCli("terraform", join(project, "remote"), "init");
+  writeFiles(home, { "settings.json": JSON.stringify({ version: 1, trusted: [project] }) });
+  const before = await launch([project]);
+  await before.show("remote / default");
+  await expect(before.pane("remote / default")).toContainText("No state yet", { timeout: 30_000 });
+  await before.app.close();
+
+  const w = await launch();
+  const { screen, dialog } = await tour(w);
+  await screen("not-read-yet", w.button("Read it"));
+  backend.interfere = () => new Promise(() => {});
+  await w.command("Read every state");
+  await screen("reading", w.page.getByText("0 of 1 backend read"));
+  await w.button("Stop reading backends").click();
+  await screen("reading-stopped", w.button("Try again", w.pane("remote / default")));
+  await expect(w.button("Stop reading backends")).toBeHidden();
+
+  await w.show("a.tfstate");
+  await w.command("Compare with another state");
+  await w.dialog.getByLabel("Other state").selectOption({ label: "b.tfstate" });
+  await w.button("Compare", w.dialog).click();
+  await expect(w.entry("t.b")).toBeVisible();
+  writeFiles(project, { "b.tfstate": stateText({ "t.a": "another" }, { serial: 2 }) });
+  await w.button("Review the merge").click();
+  await dialog("nothing-written", "Nothing was written");
+  await expect(w.entry("t.a")).toContainText("two objects");
+
+  await w.killEngine();
+  await screen("engine-restarted", w.page.getByText("has been restarted"));
+
+  // The palette sorts as it draws.
+  await w.page.evaluate(() => {
+    Array.prototype.toSorted = () => {
+      throw new Error("Drawing failed.");
+    };
+  });
+  await w.button(/Search every state/).click();
+  await screen("window-error", w.button("Reload"));
+  expect(w.errors.splice(0).join()).toContain("Drawing failed.");
+  await w.button("Reload").click();
+  await expect(w.workspace("a.tfstate")).toBeVisible();
+});
+
 test("backends, plans and runs", async ({ launch, backend }) => {
   const project = scratch({
     "web/main.tf": backend.block + dataResources("a", "b"),
@@ -205,7 +237,8 @@ test("backends, plans and runs", async ({ launch, backend }) => {
   await dialog("lock", "ci@runner");
 
   await w.show("app / default");
-  await screen("against-code", w.button("1 only in state"));
+  await w.row("app / default", "terraform_data.new").click();
+  await screen("against-code", w.button("Import…", w.inspector));
   await w.command("Suggest moves");
   await dialog("suggest", "Move it to");
   await tab("Run", w.pane("app / default"));

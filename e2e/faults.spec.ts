@@ -27,10 +27,7 @@ test("an engine that dies in mid-Apply is restarted, and the window offers to fi
   backend.interfere = async (method, moment) => {
     if (method !== "UNLOCK" || moment !== "after" || !backend.state.includes("mine")) return undefined;
     backend.interfere = undefined;
-    await w.app.evaluate(({ app }) => {
-      const engine = app.getAppMetrics().find(({ name }) => name === "Statecraft engine");
-      if (engine) process.kill(engine.pid, "SIGKILL");
-    });
+    await w.killEngine();
   };
   await w.button("Apply", w.dialog).click();
   await expect(w.page.getByText("has been restarted")).toBeVisible();

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { dataResources, expectCleanPlan, holdLock, initAndApply, listed } from "../support/clis.ts";
+import { tour } from "../support/audit.ts";
+import { dataResources, expectCleanPlan, holdLock, initAndApply, listed, runCli } from "../support/clis.ts";
 import { read, removeScratch, scratch, writeFiles } from "../support/scratch.ts";
 import { idsOf, stateText } from "../support/states.ts";
 import { Window } from "../support/window.ts";
@@ -32,7 +33,7 @@ test("a resource is dragged from S3 to PostgreSQL, past a dead run's lock", asyn
   await (await holdLock("terraform", bucket))("killed");
   await openTrusted(project);
 
-  await window.button("locked", window.workspace("bucket / default")).click();
+  await window.button(/^locked/, window.workspace("bucket / default")).click();
   await expect(window.dialog).toContainText("apply");
   await window.dialog.getByRole("textbox").fill("unlock");
   await window.button("Force-unlock").click();
@@ -103,23 +104,33 @@ test("a namespace is opened from the kubeconfig, and a resource dragged into a n
 
 test("a remote run is linked to, and waits for its confirmation", async () => {
   const hcp = await startHcp();
-  const builtIn = { resourceProvider: 'provider["terraform.io/builtin/terraform"]' };
-  hcp.store(hcp.add("web", { attributes: { "execution-mode": "remote" } }), stateText({ "terraform_data.a": builtIn }));
-  hcp.outcome = {
-    log: "Terraform will perform the following actions:\n  # terraform_data.b will be created\n\nPlan: 1 to add, 0 to change, 0 to destroy.\n",
-    state: stateText({ "terraform_data.a": builtIn, "terraform_data.b": builtIn }, { serial: 2 }),
-  };
+  const local = scratch({ "main.tf": dataResources("a") });
+  await initAndApply("terraform", local);
+  hcp.store(hcp.add("web", { attributes: { "execution-mode": "remote" } }), read(local, "terraform.tfstate"));
+  writeFiles(local, { "main.tf": dataResources("a", "b") });
+  const log = `${await runCli("terraform", local, "plan", "-out=plan")}\n`;
+  const json = await runCli("terraform", local, "show", "-json", "plan");
+  await runCli("terraform", local, "apply", "plan");
+  hcp.outcome = { log, json, state: read(local, "terraform.tfstate") };
   const code = hcpBlock("cloud", hcp, { name: "web" }) + dataResources("a", "b");
   await openTrusted(scratch({ "app/main.tf": code, "app/.terraform-version": "" }));
   await window.button("Run init").click();
   await window.page.getByRole("tab", { name: "Run" }).click();
   await window.button("Plan").click();
+  const { screen, dialog } = await tour(window);
+  await screen("speculative", window.button("Start a run to apply"));
+  await window.button("Review the plan…").click();
+  await expect(window.entry("terraform_data.b")).toContainText("create");
+  await dialog("listed-plan", "known after apply");
+
+  // A host may withhold the plan's JSON.
+  hcp.outcome.json = undefined;
   await window.button("Start a run to apply").click();
-  await expect(window.button("Discard the run")).toBeVisible({ timeout: 30_000 });
+  await screen("waiting", window.button("Discard the run"));
   await expect(window.workspace("app / web")).toContainText("confirm run");
   await expect(window.button("run-2")).toHaveAttribute("title", `https://${hcp.hostname}/app/acme/web/runs/run-2`);
   await window.button("Review the plan…").click();
-  await expect(window.dialog).toContainText("terraform_data.b will be created");
+  await screen("text-plan", window.dialog.getByText("terraform_data.b will be created"));
   expect(hcp.runs[1]?.status).toBe("planned");
   await window.button("Apply this plan").click();
   await expect(window.pane("app / web")).toContainText("2 instances", { timeout: 30_000 });

@@ -1,5 +1,5 @@
 // Checks whatever the window shows, in light and dark: axe's rules, and that nothing is pushed out of view.
-import { expect, test } from "@playwright/test";
+import { expect, type Locator, test } from "@playwright/test";
 import axe from "axe-core";
 import type { Window } from "./window.ts";
 
@@ -40,7 +40,7 @@ function controlsCutOff(): string[] {
 }
 
 /** Sizes the window as the smallest that must work. Each screen's pictures go to the test's output folder. */
-export async function startAudit({ app, page }: Window): Promise<(screen: string) => Promise<void>> {
+async function startAudit({ app, page }: Window): Promise<(screen: string) => Promise<void>> {
   await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(1100, 700));
   await page.waitForFunction(() => innerWidth <= 1100 && document.querySelector("main"));
   await page.evaluate(axe.source);
@@ -56,4 +56,21 @@ export async function startAudit({ app, page }: Window): Promise<(screen: string
       expect.soft(faults, `${screen}, ${colorScheme}`).toEqual([]);
     }
   };
+}
+
+export async function tour(w: Window) {
+  const audit = await startAudit(w);
+  /** Once `sign` shows. */
+  const screen = async (name: string, sign: Locator): Promise<void> => {
+    await expect(sign.first()).toBeVisible({ timeout: 30_000 });
+    await expect(w.page.getByText("Loading the editor")).toHaveCount(0);
+    await audit(name);
+  };
+  const dialog = async (name: string, text: string | RegExp): Promise<void> => {
+    await screen(name, w.dialog.filter({ hasText: text }));
+    await w.page.keyboard.press("Escape");
+    await expect(w.dialog).toBeHidden();
+  };
+  const tab = (name: string, within: Locator) => within.getByRole("tab", { name }).click();
+  return { screen, dialog, tab };
 }

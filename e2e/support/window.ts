@@ -102,6 +102,13 @@ export class Window {
     }, path);
   }
 
+  async killEngine(): Promise<void> {
+    await this.app.evaluate(({ app }) => {
+      const engine = app.getAppMetrics().find(({ name }) => name === "Statecraft engine");
+      if (engine) process.kill(engine.pid, "SIGKILL");
+    });
+  }
+
   /** Confirms the open review, and dismisses the report. */
   async confirm(action = "Apply"): Promise<void> {
     await this.button(action, this.dialog).click();
