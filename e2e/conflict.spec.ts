@@ -172,7 +172,7 @@ test("two open states are called by their own names, and no pull is advised betw
     await expect(w.row(state, "t.a")).toBeVisible();
     await w.command("Compare with another state");
     await w.dialog.getByLabel("Other state").selectOption({ label: other });
-    await w.button("Compare", w.dialog).click();
+    await w.dialog.getByLabel("Other state").press("Enter");
   }
   await compare("r / staging", "r / prod");
   await expect(w.entry("t.b")).toContainText("only in staging");

@@ -139,5 +139,5 @@ test("the menus grey out, and the palette explains, a command that does not appl
   await w.row("a.tfstate", "t.a").click();
   await expect.poll(isEnabled).toBe(true);
   await w.page.keyboard.press("ControlOrMeta+/");
-  await expect(w.dialog.getByRole("region", { name: "Merge" })).toContainText("Keep the local side1");
+  await expect(w.dialog.getByRole("region", { name: "Merge" })).toContainText("Keep the left side1");
 });

@@ -65,6 +65,8 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
   const tabs = value.isObject
     ? { attributes: "Attributes", json: "JSON", dependencies, ...code, history: "History" }
     : { ...code, dependencies };
+  const canImport =
+    value.facts.includes("not in the state") && request.target.scope !== "module" && request.target.mode === "managed";
   const shown = tab in tabs ? tab : (Object.keys(tabs)[0] as Tab);
   return (
     <>
@@ -87,8 +89,8 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
           onClick={(event) => showMenu(event, actionsFor("Resource"))}
         />
       </header>
-      {value.facts.includes("not in the state") && (
-        <Banner tone="plain" text="A run would create it, unless it is imported.">
+      {canImport && (
+        <Banner tone="plain" text="If it exists already, import it.">
           <CommandButton command="importObject" />
         </Banner>
       )}

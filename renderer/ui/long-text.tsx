@@ -13,7 +13,9 @@ export function Address({ text, className = "" }: { text: string; className?: st
   return (
     <span className={`address mono ${className}`} title={text}>
       <span className="clip">{text.slice(0, split)}</span>
-      <span className="clip">{text.slice(split)}</span>
+      <span className="clip tail">
+        <bdi>{text.slice(split)}</bdi>
+      </span>
     </span>
   );
 }

@@ -78,15 +78,15 @@ export function adviceWithoutPull({ kind }: Verdict, { local, remote }: Labels):
 
 const LONGEST_NAME = 20;
 
+/** A rebase puts a commit's subject after its hash. */
+const bare = (name: string): string => name.replace(/ \(.*/, "");
+
 /** Names that fit a button: "network / prod" and "network / staging" are "prod" and "staging". */
 export function shortNames({ local, remote }: Labels): Labels {
   const shorten = (name: string, other: string): string => {
-    const [parts, others] = [name.split(" / "), other.split(" / ")];
-    const own = parts.length === others.length ? parts.filter((part, at) => part !== others[at]) : parts;
-    const whole = own.join(" / ");
-    // A rebase puts a commit's subject after its hash.
-    const bare = (text: string): string => text.replace(/ \(.*/, "");
-    const plain = bare(name) === bare(other) ? whole : bare(whole);
+    const others = other.split(" / ");
+    const whole = name.split(" / ").find((part, at) => part !== others[at]) ?? name;
+    const plain = others.map(bare).includes(bare(whole)) ? whole : bare(whole);
     // Branches and paths tend to differ at their ends.
     return plain.length > LONGEST_NAME ? `…${plain.slice(1 - LONGEST_NAME)}` : plain;
   };
