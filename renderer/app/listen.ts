@@ -9,12 +9,11 @@ import { desktop } from "../engine/desktop.ts";
 import { useEngine } from "../engine/store.ts";
 import { parseLayout, useLayout } from "../layout/layout.ts";
 import { rememberLayout, reopen } from "../layout/remember.ts";
-import { show, usePanes } from "../panes/store.ts";
 import { closeAllDialogs, useDialog } from "../ui/dialog.tsx";
 import { isAskingAboutExposure } from "../ui/exposure.tsx";
 import { useMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
-import { openPaths } from "./open.ts";
+import { openPaths, showAnyState } from "./open.ts";
 
 const isModal = (): boolean =>
   Boolean(useDialog.getState().dialog || useMenu.getState().menu || isAskingAboutExposure());
@@ -43,14 +42,7 @@ async function start(): Promise<void> {
     useLayout.setState({ isReopening: false });
   }
   rememberLayout();
-  showAnyState();
-}
-
-/** Preferably one with staged changes, for which the engine reopens a project by itself. */
-function showAnyState(): void {
-  const states = Object.values(useEngine.getState().states);
-  const first = states.find(({ staged, reading }) => staged || reading) ?? states[0];
-  if (first && !usePanes.getState().panes[0]?.state) show(first.id);
+  if (!hasPaths) showAnyState();
 }
 
 export function listenToDesktop(): void {
