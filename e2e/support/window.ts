@@ -63,6 +63,8 @@ export class Window {
 
   /** Presses the mouse on one thing and holds it over another. */
   async hold(from: Locator, over: Locator): Promise<void> {
+    // Rows that only the code has arrive later, and may move the others.
+    await over.waitFor();
     await from.hover();
     await this.page.mouse.down();
     const box = await over.boundingBox();

@@ -2,7 +2,6 @@ import { SearchX } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
 import type { Row } from "../../shared/api/browse.ts";
 import type { StateView } from "../../shared/api/overview.ts";
-import { formatCount } from "../../shared/words.ts";
 import { actionsFor, actionsOf } from "../commands/actions.tsx";
 import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { engine } from "../engine/connection.ts";
@@ -12,6 +11,7 @@ import { Banner, Empty } from "../ui/controls.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { indexAfterKey, type PickMode, pickMode, useVirtualRows } from "../ui/virtual.ts";
+import { CodeCounts } from "./code-counts.tsx";
 import { TreeRow } from "./tree-row.tsx";
 import "./tree.css";
 
@@ -127,30 +127,6 @@ export function ResourceTree({
           onKeyDown={onFilterKey}
         />
       </div>
-      {value && value.onlyInState + value.onlyInCode > 0 && (
-        <div className="line" style={{ padding: "6px 10px 0" }}>
-          {value.onlyInState > 0 && (
-            <button
-              type="button"
-              className="pill warn"
-              title="The code has no block for these, so a run would destroy them."
-              onClick={() => changeFilter(filter === "is:state-only" ? "" : "is:state-only")}
-            >
-              {formatCount(value.onlyInState)} only in state
-            </button>
-          )}
-          {value.onlyInCode > 0 && (
-            <button
-              type="button"
-              className="pill"
-              title="A run would create these, unless their count is zero."
-              onClick={() => changeFilter(filter === "is:code-only" ? "" : "is:code-only")}
-            >
-              {formatCount(value.onlyInCode)} only in code
-            </button>
-          )}
-        </div>
-      )}
       {failure && <Banner tone="bad" text={failure.message} />}
       {/* biome-ignore lint/a11y: it is a tree, except while it holds only a message */}
       <div
@@ -194,6 +170,14 @@ export function ResourceTree({
           })}
         </div>
       </div>
+      {value && (
+        <CodeCounts
+          onlyInState={value.onlyInState}
+          onlyInCode={value.onlyInCode}
+          filter={filter}
+          onFilter={changeFilter}
+        />
+      )}
     </>
   );
 }
