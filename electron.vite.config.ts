@@ -8,6 +8,7 @@ export default defineConfig({
       target: "node20.19",
       rolldownOptions: {
         input: { main: "electron/main/main.ts", engine: "electron/main/engine-entry.ts", cli: "electron/cli/main.ts" },
+        // Node loads CommonJS sooner than modules, and V8 folds a `const` into hot loops but not a `var`.
         output: { topLevelVar: false, format: "cjs" },
       },
     },

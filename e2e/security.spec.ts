@@ -118,6 +118,6 @@ test("the app's scheme serves nothing outside the page's folder", async ({ w }) 
   const statusOf = (path: string) =>
     w.app.evaluate(async ({ net }, url) => (await net.fetch(url)).status, `app://statecraft/${path}`);
   expect(await statusOf("index.html")).toBe(200);
-  for (const path of ["../main/main.js", "..%2Fmain%2Fmain.js", "%2e%2e/main/main.js", "..\\main\\main.js"])
+  for (const path of ["../main/main.cjs", "..%2Fmain%2Fmain.cjs", "%2e%2e/main/main.cjs", "..\\main\\main.cjs"])
     expect(await statusOf(path), path).toBe(404);
 });

@@ -46,12 +46,17 @@ export async function holdLock(cli: CliKind, cwd: string): Promise<(how?: "kille
 }
 
 /** The built command line, on plain Node with no display. */
-export const statecraft = (home: string, cwd: string, ...args: string[]) =>
-  execa(process.execPath, [join(import.meta.dirname, "../../out/main/cli.cjs"), ...args], {
-    cwd,
-    reject: false,
-    env: { STATECRAFT_HOME: home, STATECRAFT_KEY_STORE: "file", DISPLAY: "", WAYLAND_DISPLAY: "" },
-  });
+export const statecraftWith =
+  <Output extends "pipe" | "ignore">(stdout: Output) =>
+  (home: string, cwd: string, ...args: string[]) =>
+    execa(process.execPath, [join(import.meta.dirname, "../../out/main/cli.cjs"), ...args], {
+      cwd,
+      stdout,
+      reject: false,
+      env: { STATECRAFT_HOME: home, STATECRAFT_KEY_STORE: "file", DISPLAY: "", WAYLAND_DISPLAY: "" },
+    });
+
+export const statecraft = statecraftWith("pipe");
 
 /** Configuration for built-in resources, which need no provider. */
 export const dataResources = (...names: string[]): string =>

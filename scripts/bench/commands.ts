@@ -1,6 +1,6 @@
 // Times whole processes: the real CLIs, and our own command line.
 import { execa } from "execa";
-import { CLIS, statecraft } from "../../e2e/support/clis.ts";
+import { CLIS, statecraftWith } from "../../e2e/support/clis.ts";
 import { scratch } from "../../e2e/support/scratch.ts";
 import { peakMemory, timed, typically } from "./time.ts";
 
@@ -33,7 +33,7 @@ export const timeCommand = (folder: Folder, ...args: string[]): Promise<number> 
   typically(() => {
     const [cwd, home] = [folder(), scratch()];
     return timed(async () => {
-      const { failed, stdout, stderr } = await statecraft(home, cwd, ...args);
-      if (failed) throw new Error(`${stdout}\n${stderr}`);
+      const { failed, message } = await statecraftWith("ignore")(home, cwd, ...args);
+      if (failed) throw new Error(message);
     });
   });

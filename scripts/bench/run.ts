@@ -135,6 +135,8 @@ async function startingUp(): Promise<void> {
   row("the same: peak memory", megabytes(memory));
 }
 
+// With this set, Node parses every root certificate before it runs any script.
+delete process.env.NODE_EXTRA_CA_CERTS;
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}`);
 await openAndMove();
 if (isWanted("jobs")) await wholeStateJobs();
