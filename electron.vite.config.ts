@@ -9,7 +9,7 @@ export default defineConfig({
       rolldownOptions: {
         input: { main: "electron/main/main.ts", engine: "electron/main/engine-entry.ts", cli: "electron/cli/main.ts" },
         // Node loads CommonJS sooner than modules, and V8 folds a `const` into hot loops but not a `var`.
-        output: { topLevelVar: false, format: "cjs" },
+        output: { topLevelVar: false, format: "cjs", dynamicImportInCjs: false },
       },
     },
   },

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { version } from "../../package.json";
 import { type FailureCode, fail, toFailure } from "../../shared/failure.ts";
 import { describeLock } from "../../shared/words.ts";
@@ -87,6 +88,8 @@ async function run(): Promise<number> {
   if (operands.length < fewest || operands.length > most) fail("bad-request", `Usage: statecraft ${subcommand.usage}`);
   if (values.cli !== undefined && values.cli !== "terraform" && values.cli !== "tofu")
     fail("bad-request", "--cli is terraform or tofu.");
+  // Node waits while V8 optimises the HCL parser, which only pays for megabytes of code.
+  setFlagsFromString("--wasm-tiering-budget=100000000");
   return subcommand.run(operands, values as Options);
 }
 

@@ -43,3 +43,9 @@ export const untilAborted = <T>(work: Promise<T>, signal: AbortSignal): Promise<
     signal.addEventListener("abort", cancel);
     work.then(resolve, reject);
   });
+
+/** Like `Promise.all`, but a failure waits for the rest, so that nothing is still writing when it is reported. */
+export async function allToTheEnd<T extends readonly unknown[] | []>(work: T) {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

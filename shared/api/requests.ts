@@ -1,8 +1,8 @@
 // What the window may ask. The engine checks every request against these.
 
 import { z } from "zod";
+import { preferences } from "./preferences.ts";
 import { rootSettings } from "./roots.ts";
-import { preferences } from "./settings.ts";
 
 const text = z.string();
 const path = z.string().min(1);

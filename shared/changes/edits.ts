@@ -4,12 +4,13 @@ import { ONE_LINE } from "../json/layout.ts";
 import { laidOut } from "../json/slice.ts";
 import { encode } from "../json/text.ts";
 import { formatKey, formatResource } from "../state/address.ts";
-import { parseInstance, withKey, withTaint } from "../state/instance.ts";
+import { withKey, withTaint } from "../state/instance.ts";
 import { formatProvider, parseProvider, withoutProviderKey } from "../state/provider.ts";
 import { readState } from "../state/read.ts";
 import { formatTarget } from "../state/target.ts";
 import type { ChangeOf } from "./change.ts";
 import { createResource, type Draft, headersOf, objectsIn, openResource, resourcesIn, setObjects } from "./draft.ts";
+import { instancePut } from "./put-change.ts";
 
 export function forget(draft: Draft, { target }: Pick<ChangeOf<"forget">, "target">): void {
   const resources = resourcesIn(draft, target);
@@ -48,12 +49,13 @@ export function replaceProvider(draft: Draft, { from, to }: ChangeOf<"replace-pr
   }
 }
 
-export function put(draft: Draft, { target, provider, json }: ChangeOf<"put">): void {
+export function put(draft: Draft, change: ChangeOf<"put">): void {
+  const { target, provider, json } = change;
   if (json === undefined) {
     if (objectsIn(draft, target).length > 0) forget(draft, { target });
     return;
   }
-  const instance = withKey(parseInstance(json), target.key);
+  const instance = withKey(instancePut(change, json), target.key);
   if (instance.deposed !== target.deposed) fail("refused", 'An edit cannot change "deposed".');
   const resourceProvider = withoutProviderKey(provider);
   const resource =

@@ -5,7 +5,7 @@ import { decode } from "../json/text.ts";
 import { findMember } from "../json/walk.ts";
 import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
-import { areTwoObjects, identityOf, providerOf, sameObject, sameProvider } from "../state/content.ts";
+import { areTwoObjects, identityOf, providerOf, type StateObject, sameObject, sameProvider } from "../state/content.ts";
 import { type Instance, resourcesByAddress, type StateDocument } from "../state/document.ts";
 import { objectTarget } from "../state/target.ts";
 import type { StateId } from "./change.ts";
@@ -44,13 +44,14 @@ function identityVersion({ instance: { source, start } }: Located): string {
 const isUnchanged = (before: Located, after: Located): boolean =>
   !("dependencies" in (after.instance.edits ?? {})) &&
   sameObject(before, after) &&
-  identityVersion(before) === identityVersion(after);
+  (before.instance === after.instance || identityVersion(before) === identityVersion(after));
 
 export function effectsOfReplacing(state: StateId, base: StateDocument, replacement: StateDocument): Effect[] {
+  const located = ({ resource, instance }: StateObject): Located => ({ state, resource, instance });
   return diffObjects(base, replacement).map(({ before, after }): Effect => {
-    if (before && after) return { kind: "changed", before: { state, ...before }, after: { state, ...after } };
-    if (before) return { kind: "removed", before: { state, ...before } };
-    return { kind: "added", after: { state, ...(after as NonNullable<typeof after>) } };
+    if (before && after) return { kind: "changed", before: located(before), after: located(after) };
+    if (before) return { kind: "removed", before: located(before) };
+    return { kind: "added", after: located(after as StateObject) };
   });
 }
 

@@ -1,4 +1,5 @@
-import { BACKSLASH, COLON, QUOTE, skipSpace, skipString, skipValue } from "./scanner.ts";
+import { matchingLength } from "./match.ts";
+import { BACKSLASH, COLON, LINE_FEED, QUOTE, skipSpace, skipString, skipValue } from "./scanner.ts";
 import { canonical, treeAt } from "./tree.ts";
 
 /** Whether two valid values mean the same. Most pairs are settled by walking both in step, with nothing built. */
@@ -9,8 +10,11 @@ export function sameJson(
   bStart: number,
   aEnd = skipValue(a, aStart),
 ): boolean {
-  let left = aStart;
-  let right = bStart;
+  // No token spans lines, so those before the first difference need no walk.
+  let alike = Math.max(0, matchingLength(a, aStart, aEnd - aStart, b, bStart) - 1);
+  while (alike > 0 && a[aStart + alike] !== LINE_FEED) alike--;
+  let left = skipSpace(a, aStart + alike);
+  let right = skipSpace(b, bStart + alike);
   while (left < aEnd && a[left] === b[right]) {
     if (a[left] !== QUOTE) {
       if (left + 1 === aEnd) return right + 1 === skipValue(b, bStart);

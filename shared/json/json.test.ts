@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { FailureError } from "../failure.ts";
 import { sameJson } from "./equal.ts";
 import { INDENTED, ONE_LINE, respace } from "./layout.ts";
+import { matchingLength } from "./match.ts";
 import { MAX_NESTING } from "./scanner.ts";
 import { decode, encode } from "./text.ts";
 import { canonical, parseTree } from "./tree.ts";
@@ -55,14 +56,36 @@ test("two values are the same exactly when their canonical forms are, however ea
   const reordered = (_, item) =>
     item?.constructor === Object ? Object.fromEntries(Object.entries(item).reverse()) : item;
   fc.assert(
-    fc.property(value, fc.option(value, { freq: 3, nil: undefined }), fc.boolean(), (one, other = one, respell) => {
-      const [a, b] = [
-        JSON.stringify(one),
-        respell ? JSON.stringify(other, reordered, 1).replaceAll("<", "\\u003c") : JSON.stringify(other),
-      ].map(encode);
-      expect(sameJson(a, 0, b, 0)).toBe(canonical(parseTree(a)) === canonical(parseTree(b)));
-    }),
+    fc.property(
+      value,
+      fc.option(value, { freq: 3, nil: undefined }),
+      fc.boolean(),
+      fc.constantFrom(0, 1),
+      (one, other = one, respell, indent) => {
+        const [a, b] = [
+          JSON.stringify(one, null, indent),
+          respell
+            ? JSON.stringify(other, reordered, 1).replaceAll("<", "\\u003c")
+            : JSON.stringify(other, null, indent),
+        ].map(encode);
+        expect(sameJson(a, 0, b, 0)).toBe(canonical(parseTree(a)) === canonical(parseTree(b)));
+      },
+    ),
     { numRuns: 8000 },
+  );
+});
+
+test("a match ends at the first byte that differs, wherever that is and whatever the bytes are", () => {
+  const bytes = fc.uint8Array({ min: 1, minLength: 1, maxLength: 400, size: "max" });
+  fc.assert(
+    fc.property(bytes, fc.nat(), fc.nat(7), fc.nat(9), (a, place, bit, shift) => {
+      const b = Uint8Array.of(...new Uint8Array(shift), ...a);
+      expect(matchingLength(a, 0, a.length, b, shift)).toBe(a.length);
+      expect(matchingLength(a, 0, a.length, b.subarray(0, -1), shift)).toBe(a.length - 1);
+      b[shift + (place % a.length)] ^= 1 << bit;
+      expect(matchingLength(a, 0, a.length, b, shift)).toBe(place % a.length);
+    }),
+    { numRuns: 2000 },
   );
 });
 

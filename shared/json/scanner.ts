@@ -10,7 +10,7 @@ export const CLOSE_OBJECT = 0x7d;
 export const OPEN_ARRAY = 0x5b;
 export const CLOSE_ARRAY = 0x5d;
 export const SPACE = 0x20;
-const LINE_FEED = 0x0a;
+export const LINE_FEED = 0x0a;
 
 export const MAX_NESTING = 500;
 

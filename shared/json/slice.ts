@@ -1,5 +1,6 @@
-import { memoByObject, memoByText } from "../memo.ts";
+import { memoByText } from "../memo.ts";
 import { type Layout, ONE_LINE, respace, sameLayout } from "./layout.ts";
+import { matchingLength } from "./match.ts";
 import { decode, encode } from "./text.ts";
 
 export interface Source {
@@ -72,25 +73,10 @@ export function gatherSmall(slices: readonly Slice[]): Slice[] {
   return gathered;
 }
 
-const viewOf = memoByObject(({ bytes }: Source) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
-
-/** Below this, finding the views costs more than they save. */
-const WORTH_VIEWS = 128;
-
 /** Whether the bytes of `slice` stand in `source` at `start`. */
 export function repeatsAt(slice: Slice, source: Source, start: number): boolean {
   const length = slice.end - slice.start;
-  if (start + length > source.bytes.length) return false;
-  let offset = 0;
-  if (length >= WORTH_VIEWS) {
-    const left = viewOf(slice.source);
-    const right = viewOf(source);
-    for (const from = slice.start; offset + 4 <= length; offset += 4)
-      if (left.getInt32(from + offset, true) !== right.getInt32(start + offset, true)) return false;
-  }
-  for (const { bytes } = slice.source; offset < length; offset++)
-    if (bytes[slice.start + offset] !== source.bytes[start + offset]) return false;
-  return true;
+  return matchingLength(slice.source.bytes, slice.start, length, source.bytes, start) === length;
 }
 
 export const sameBytes = (a: Slice, b: Slice): boolean =>

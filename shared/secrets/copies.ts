@@ -1,7 +1,7 @@
 // Providers copy marked values into attributes that nothing marks. This finds those copies.
 import { isContainer, type JsonNode, treeAt, unwrapDynamic } from "../json/tree.ts";
 import { findMember } from "../json/walk.ts";
-import { getOrCreate, memoByObject } from "../memo.ts";
+import { memoByObject } from "../memo.ts";
 import type { Content } from "../state/document.ts";
 import { isSensitiveOutput } from "../state/outputs.ts";
 import { markedOffsets } from "./marks.ts";
@@ -37,8 +37,10 @@ export const copiesIn = memoByObject(({ resources, outputs }: Content): IsCopy =
     if (text.length < (kind === "string" ? SHORTEST_COPY : SHORTEST_EMBEDDED)) return;
     values.add(text);
     if (text.length < (isPart && !isSecretName(name) ? SHORTEST_EMBEDDED_PART : SHORTEST_EMBEDDED)) return;
-    const lengths = getOrCreate(lengthsByStart, hashAt(text, 0), () => []);
-    if (!lengths.includes(text.length)) lengths.push(text.length);
+    const hash = hashAt(text, 0);
+    const lengths = lengthsByStart.get(hash);
+    if (!lengths) lengthsByStart.set(hash, [text.length]);
+    else if (!lengths.includes(text.length)) lengths.push(text.length);
   };
 
   for (const { instances } of resources) {

@@ -19,12 +19,10 @@ export const addressOf = ({ module, mode, type, name }: ResourceAddress): Resour
   name,
 });
 
-export const objectTarget = (resource: ResourceAddress, { key, deposed }: Instance): ObjectTarget => ({
-  scope: "object",
-  ...addressOf(resource),
-  key,
-  deposed,
-});
+export const objectTarget = (
+  { module, mode, type, name }: ResourceAddress,
+  { key, deposed }: Instance,
+): ObjectTarget => ({ scope: "object", module, mode, type, name, key, deposed });
 
 /** Tells one resource's objects apart. */
 export const objectSuffix = ({ key, deposed }: Pick<ObjectTarget, "key" | "deposed">): string =>

@@ -9,7 +9,7 @@ import type { Vault } from "../data/vault.ts";
 import { recordApply } from "../history/applies.ts";
 import { type Backup, backUp } from "../history/keep.ts";
 import { prepareSnapshot } from "../history/snapshots.ts";
-import { untilAborted } from "../pausing.ts";
+import { allToTheEnd, untilAborted } from "../pausing.ts";
 import { fileStamp } from "../stores/read-file.ts";
 import { isAmong, type Store, type Transaction, type Written } from "../stores/store.ts";
 import {
@@ -185,13 +185,13 @@ export async function applyPlan(
     for (const [id, state] of held)
       if (id !== plan.writes[0]?.state) await asking(state, Promise.resolve(state.transaction.expectUnlocked?.()));
     step("Backing up");
-    for (const [id, state] of held) {
-      state.backup = await beforeWriting(
-        `back up ${state.label}`,
-        backUp(vault, id, state.reading, state.transaction, proposal.title),
-      );
-      intent.states.push({ id, label: state.label, project: state.project, before: state.backup.snapshot });
-    }
+    intent.states = await allToTheEnd(
+      [...held].map(async ([id, state]) => {
+        const { label, project, reading, transaction } = state;
+        state.backup = await beforeWriting(`back up ${label}`, backUp(vault, id, reading, transaction, proposal.title));
+        return { id, label, project, before: state.backup.snapshot };
+      }),
+    );
     if (proposal.removes) for (const state of held.values()) await naming(state, state.transaction.remove());
     else if (ids.length > 0) {
       const staged = hooks.journalled && (await nameOfChanges(vault, proposal.changes));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { RootSettings } from "../../../shared/api/roots.ts";
-import { type Preferences, preferences } from "../../../shared/api/settings.ts";
+import type { Preferences } from "../../../shared/api/settings.ts";
 import { fail } from "../../../shared/failure.ts";
 import { installFile, readText } from "../files.ts";
 import { expectVersion } from "./home.ts";
@@ -33,12 +33,14 @@ export async function readSettings(home: string): Promise<Settings> {
 }
 
 /** The file can be edited by hand, and a value that makes no sense there counts as not set. */
-export function preferencesIn({ preferences: stored }: Settings): Preferences {
-  const { theme, defaultCli, versionsKept } = preferences.shape;
+export async function preferencesIn({ preferences: stored }: Settings): Promise<Preferences> {
+  if (!stored) return {};
+  // Loading zod is a tenth of a small command's time.
+  const { theme, defaultCli, versionsKept } = (await import("../../../shared/api/preferences.ts")).preferences.shape;
   return {
-    theme: theme.safeParse(stored?.theme).data,
-    defaultCli: defaultCli.safeParse(stored?.defaultCli).data,
-    versionsKept: versionsKept.safeParse(stored?.versionsKept).data,
+    theme: theme.safeParse(stored.theme).data,
+    defaultCli: defaultCli.safeParse(stored.defaultCli).data,
+    versionsKept: versionsKept.safeParse(stored.versionsKept).data,
   };
 }
 

@@ -9,7 +9,7 @@ import type { Handlers } from "./handlers.ts";
 export const settingsHandlers = {
   async settings({ vault }) {
     const settings = await readSettings(vault.home);
-    return { preferences: preferencesIn(settings), trusted: settings.trusted };
+    return { preferences: await preferencesIn(settings), trusted: settings.trusted };
   },
 
   async setPreferences(session, changed) {

@@ -3,6 +3,7 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import type { Intent } from "../apply/journal.ts";
 import { expectVersion } from "../data/home.ts";
 import type { Vault } from "../data/vault.ts";
+import { allToTheEnd } from "../pausing.ts";
 import type { Written } from "../stores/store.ts";
 import { addRecord } from "./records.ts";
 import { pruneHistory } from "./retention.ts";
@@ -15,19 +16,18 @@ export interface ApplyRecord extends Intent {
 }
 
 export async function recordApply(vault: Vault, intent: Intent, written: ReadonlyMap<StateId, Written>): Promise<void> {
-  const record: ApplyRecord = { version: 1, ...intent, after: {} };
-  for (const [state, { chunks }] of written) record.after[state] = await storeSnapshot(vault, chunks);
+  const after = await allToTheEnd(
+    [...written].map(async ([state, { chunks }]) => [state, await storeSnapshot(vault, chunks)] as const),
+  );
+  const record: ApplyRecord = { version: 1, ...intent, after: Object.fromEntries(after) };
   const apply = await storeSnapshot(vault, [Buffer.from(JSON.stringify(record))]);
-  for (const [state, snapshot] of Object.entries(record.after)) {
-    await addRecord(vault, state, {
-      reason: "written",
-      snapshot,
-      title: intent.title,
-      apply,
-      versionId: written.get(state)?.versionId,
-    });
-    await pruneHistory(vault, state);
-  }
+  await allToTheEnd(
+    after.map(([state, snapshot]) => {
+      const { versionId } = written.get(state) ?? {};
+      return addRecord(vault, state, { reason: "written", snapshot, title: intent.title, apply, versionId });
+    }),
+  );
+  for (const state of written.keys()) await pruneHistory(vault, state);
 }
 
 export async function readApplyRecord(vault: Vault, id: string): Promise<ApplyRecord> {

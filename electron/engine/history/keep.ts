@@ -2,6 +2,7 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import { sameContent } from "../../../shared/reconcile/diff.ts";
 import { readState } from "../../../shared/state/read.ts";
 import type { Vault } from "../data/vault.ts";
+import { allToTheEnd } from "../pausing.ts";
 import type { Reading, Store, Transaction } from "../stores/store.ts";
 import { addRecord, readRecords } from "./records.ts";
 import { pruneHistory } from "./retention.ts";
@@ -36,14 +37,16 @@ export async function backUp(
   transaction: Transaction,
   title: string,
 ): Promise<Backup> {
-  const snapshotting = storeSnapshot(vault, [reading.bytes]);
-  const copying = transaction.backUp();
-  await Promise.allSettled([snapshotting, copying]);
-  const backup = { snapshot: await snapshotting, file: await copying };
+  const [snapshot, file] = await allToTheEnd([storeSnapshot(vault, [reading.bytes]), transaction.backUp()]);
+  const backup = { snapshot, file };
   // An encrypted original holds nothing that the pull lacks.
   if (reading.original && !reading.encrypted) {
-    const snapshot = await storeSnapshot(vault, [reading.original]);
-    await addRecord(vault, state, { reason: "backup", snapshot, title: `${title} (as the backend stored it)` });
+    const original = await storeSnapshot(vault, [reading.original]);
+    await addRecord(vault, state, {
+      reason: "backup",
+      snapshot: original,
+      title: `${title} (as the backend stored it)`,
+    });
   }
   await addRecord(vault, state, { reason: "backup", title, versionId: reading.versionId, ...backup });
   return backup;
