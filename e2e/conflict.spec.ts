@@ -176,6 +176,7 @@ test("two open states are called by their own names, and no pull is advised betw
   }
   await compare("r / staging", "r / prod");
   await expect(w.entry("t.b")).toContainText("only in staging");
+  await expect(w.bar).toContainText("Only r / staging is written");
   await expect(w.button(/Keep staging/)).toBeVisible();
   await expect(w.page.getByRole("main")).not.toContainText(/local|remote|pull/i);
 

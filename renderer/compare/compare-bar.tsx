@@ -11,7 +11,7 @@ import { useCompare } from "./store.ts";
 export function CompareBar() {
   const comparison = useCompare((store) => store.comparison);
   if (!comparison) return <footer className="bottom-bar" />;
-  const { state, entries, verdict, titles, canPush } = comparison;
+  const { state, entries, verdict, isWithFile, canPush } = comparison;
   const asked = entries.filter(({ needsDecision }) => needsDecision).length;
   const left = entries.filter(({ undecided }) => undecided).length;
   const isSimple = verdict.newer !== undefined && canPush;
@@ -23,9 +23,9 @@ export function CompareBar() {
         </Pill>
       )}
       <span className="fill clip dim">
-        {titles
-          ? `Only ${stateView(state)?.label} is written, and it is backed up first.`
-          : "Both sides are backed up before anything is written."}
+        {isWithFile
+          ? "Both sides are backed up before anything is written."
+          : `Only ${stateView(state)?.label} is written, and it is backed up first.`}
       </span>
       <IconButton
         icon={Ellipsis}
@@ -35,7 +35,7 @@ export function CompareBar() {
       <CommandButton command="nextConflict" />
       {entries.length > 0 && (
         <Button look={isSimple ? "" : "primary"} disabled={left > 0} onClick={() => openReview({ kind: "merge" })}>
-          {isSimple || titles ? "Review the merge" : "Review and push"}
+          {isWithFile && !isSimple ? "Review and push" : "Review the merge"}
         </Button>
       )}
       {verdict.kind === "nothing" && (

@@ -31,7 +31,9 @@ export interface Comparison {
   state: StateId;
   /** Each such as "errored.tfstate, serial 41". */
   names: Record<Side, string>;
-  /** Short names, unless the sides are a file and the state that it may be pushed to. */
+  /** The local side is a file to push, not another state, an earlier version or half of a damaged file. */
+  isWithFile: boolean;
+  /** Short names, where "local" and "remote" would say nothing. */
   titles?: Record<Side, string>;
   verdict: Verdict;
   headline: string;

@@ -116,6 +116,7 @@ export function summaryOf(
     state: request.state,
     names: { local: named(labels.local, local.document), remote: named(labels.remote, exists ? document : undefined) },
     ancestor: ancestor && { name: ancestor.name, proven: ancestor.proven },
+    isWithFile: request.local.kind === "file",
     canPush: !versions,
     canPull,
     // "Probably newer" may still have changed a value that only the file holds, so that takes a merge.
