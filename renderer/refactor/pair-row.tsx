@@ -29,7 +29,9 @@ export function PairRow(props: Props) {
   const { state, address, candidates, suggested } = pairing;
   const [tone, why] = verdictOf(props);
   const nameOf = (arrival: Arrival): string =>
-    arrival.state === state ? arrival.address : `${arrival.address} in ${stateView(arrival.state)?.label}`;
+    arrival.state === state
+      ? arrival.address
+      : `${arrival.address === address ? "same address" : arrival.address} in ${stateView(arrival.state)?.label}`;
   return (
     <>
       <input
@@ -41,7 +43,7 @@ export function PairRow(props: Props) {
       />
       <span className="line">
         <Address text={address} />
-        {namesStates && <span className="clip dim">{stateView(state)?.label}</span>}
+        {namesStates && <span className="clip dim whose">{stateView(state)?.label}</span>}
       </span>
       {candidates.length > 0 ? (
         <>

@@ -19,7 +19,11 @@ const ROW_HEIGHT = 32;
 type Row = Pairing | { heading: string; about: string };
 
 const GROUPS: [heading: string, about: string, holds: (pairing: Pairing) => boolean][] = [
-  ["Sure", "exactly one new address agrees with each", ({ suggested }) => suggested !== undefined],
+  [
+    "Sure",
+    "each agrees with its own address in another root, or with only one new one",
+    ({ suggested }) => suggested !== undefined,
+  ],
   [
     "Yours to pair",
     "a run would destroy any that you leave",

@@ -46,7 +46,7 @@ export interface Pairing {
   state: StateId;
   address: string;
   target: Target;
-  /** Set only where exactly one creation agrees with it, and with nothing else. */
+  /** A creation that agrees with it: the one at its own address, or else the only one, if that suits nothing else. */
   suggested?: Arrival;
   candidates: Arrival[];
 }

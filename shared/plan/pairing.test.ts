@@ -71,3 +71,41 @@ test("among many equals nothing is suggested, and each is offered the one with i
     pairPlans(new Map([["s", changes]])).map(({ suggested, candidates }) => [suggested, candidates[0].address]),
   ).toEqual(Array.from({ length: 50 }, (_, n) => [undefined, `t.b[${n}]`]));
 });
+
+const split = (destroyed, ...roots) =>
+  pairPlans(
+    new Map([
+      ["old", destroyed.map(([name, values]) => change("destroy", name, values))],
+      ...roots.map((created, at) => [`new${at}`, created.map((creation) => change("create", ...creation))]),
+    ]),
+  ).map(({ suggested }) => suggested?.address);
+
+test("code that keeps its address in another root is paired, although its unknown values agree with anything", () => {
+  const destroyed = [
+    ["zone", { input: "z" }],
+    ["record", { input: "zone-id" }],
+    ["old", { input: "o" }],
+  ];
+  const created = [
+    ["record", {}, { input: true }],
+    ["zone", { input: "z" }],
+    ["renamed", { input: "o" }],
+  ];
+  expect(split(destroyed, created)).toEqual(["t.zone", "t.record", "t.renamed"]);
+});
+
+test.each([
+  ["it differs", [[["a", { input: "other" }]]]],
+  ["two roots have it", [[["a", { input: "x" }]], [["a", { input: "x" }]]]],
+  [
+    "another agrees in more",
+    [
+      [
+        ["a", {}, { input: true }],
+        ["b", { input: "x" }],
+      ],
+    ],
+  ],
+])("the same address is not enough when %s", (_, roots) => {
+  expect(split([["a", { input: "x" }]], ...roots)).toEqual([undefined]);
+});

@@ -85,19 +85,48 @@ function groupsByLeaf(created: readonly Candidate[]): Map<string | undefined, Eq
   return filed;
 }
 
-function pairWithinType(destroyed: readonly Candidate[], created: readonly Candidate[]): Pairing[] {
+/** Finds the creations that agree with an object. */
+function matcherOf(created: readonly Candidate[]): (old: Candidate) => Equals[] {
   const filed = groupsByLeaf(created);
-  const claims = new Map<Equals, number>();
-  const matches = destroyed.map((old) => {
-    const groups = [undefined, ...leafNames(old)]
+  return (old) =>
+    [undefined, ...leafNames(old)]
       .flatMap((leaf) => filed.get(leaf) ?? [])
       .filter(([creation]) => differingPaths(old, creation).length === 0);
-    for (const group of groups) claims.set(group, (claims.get(group) ?? 0) + 1);
-    return groups;
+}
+
+/** An address that several have is nobody's. */
+function byOwnAddress(candidates: readonly Candidate[]): Map<string, Candidate | undefined> {
+  const found = new Map<string, Candidate | undefined>();
+  for (const one of candidates) found.set(one.change.address, found.has(one.change.address) ? undefined : one);
+  return found;
+}
+
+/**
+ * Code that goes to another root mostly keeps its addresses. What it takes from its neighbours is unknown until they are
+ * created, so attributes alone would leave it agreeing with everything of its type.
+ */
+function namesakesOf(destroyed: readonly Candidate[], created: readonly Candidate[]): Map<Candidate, Candidate> {
+  const namesakes = new Map<Candidate, Candidate>();
+  const [arriving, matchesOf] = [byOwnAddress(created), matcherOf(created)];
+  for (const [address, old] of byOwnAddress(destroyed)) {
+    const namesake = arriving.get(address);
+    if (!old || !namesake || differingPaths(old, namesake).length > 0) continue;
+    if (matchesOf(old).every(([rival]) => rival.leaves.size <= namesake.leaves.size)) namesakes.set(old, namesake);
+  }
+  return namesakes;
+}
+
+function pairWithinType(destroyed: readonly Candidate[], created: readonly Candidate[]): Pairing[] {
+  const namesakes = namesakesOf(destroyed, created);
+  const spokenFor = new Set(namesakes.values());
+  const matchesOf = matcherOf(created.filter((creation) => !spokenFor.has(creation)));
+  const matches = destroyed.map((old) => (namesakes.has(old) ? [] : matchesOf(old)));
+  const claims = new Map<Equals, number>();
+  for (const group of matches.flat()) claims.set(group, (claims.get(group) ?? 0) + 1);
+  const certain = destroyed.map((old, at) => {
+    const [group, other] = matches[at] ?? [];
+    return namesakes.get(old) ?? (group?.length === 1 && !other && claims.get(group) === 1 ? group[0] : undefined);
   });
-  const certain = matches.map(([group, other]) =>
-    group?.length === 1 && !other && claims.get(group) === 1 ? group[0] : undefined,
-  );
   const taken = new Set(certain);
   const unclaimed = created.filter((creation) => !taken.has(creation));
   const byLeaf = new Map<string, Candidate[]>();
