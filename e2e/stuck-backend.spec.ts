@@ -33,11 +33,7 @@ test("an Apply that waits on a silent backend is cancelled, then meets a lock, a
   await expect(w.button("Plan again")).toBeVisible({ timeout: 30_000 });
 
   const before = backend.state;
-  let answer = (): void => {};
-  const silence = new Promise<undefined>((resolve) => {
-    answer = () => resolve(undefined);
-  });
-  backend.interfere = () => silence;
+  const answer = backend.fallSilent();
   await w.button("Apply", w.dialog).click();
   await expect(w.dialog).toContainText("checking for changes");
   await w.button("Cancel", w.dialog).click();

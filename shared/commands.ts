@@ -21,6 +21,7 @@ const commands = {
   openMigration: { menu: "File", label: "Open a tfmigrate file…" },
   openCluster: { menu: "File", label: "Open Kubernetes ConfigMaps…" },
   loadAll: { menu: "File", label: "Read every state", startsGroup: true },
+  stopReading: { menu: "File", label: "Stop reading backends", also: "cancel" },
   closeProject: { menu: "File", label: "Close project", key: "CmdOrCtrl+Shift+W" },
   settings: {
     menu: "File",

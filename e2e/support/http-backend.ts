@@ -18,6 +18,8 @@ export interface HttpBackend {
   onLock?(): void;
   /** Runs before a request is carried out, and again before it is answered. Both wait for it. */
   interfere?(method: string, moment: "before" | "after", body: string): Interference | Promise<Interference>;
+  /** Keeps every request waiting until the function that it returns is called. */
+  fallSilent(): () => void;
   close(): Promise<void>;
 }
 
@@ -68,6 +70,14 @@ export async function startHttpBackend(state = ""): Promise<HttpBackend> {
     state,
     requests: [],
     pushes: "accept",
+    fallSilent() {
+      let answer = (): void => {};
+      const silence = new Promise<undefined>((resolve) => {
+        answer = () => resolve(undefined);
+      });
+      backend.interfere = () => silence;
+      return answer;
+    },
     close: () => new Promise((resolve) => server.close(() => resolve()).closeAllConnections()),
   };
   return backend;

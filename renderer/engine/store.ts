@@ -2,6 +2,7 @@ import { create } from "zustand";
 import type { Overview, RootView, StateView } from "../../shared/api/overview.ts";
 import type { Progress } from "../../shared/api/review.ts";
 import type { StateId } from "../../shared/changes/change.ts";
+import type { Failure } from "../../shared/failure.ts";
 
 interface EngineStore extends Overview {
   progress?: Progress;
@@ -21,6 +22,13 @@ export const stateView = (id: StateId | undefined): StateView | undefined =>
   id ? useEngine.getState().states[id] : undefined;
 
 export const isUnread = ({ summary, failure, reading }: StateView): boolean => !summary && !failure && !reading;
+
+/** A refresh that the user stopped leaves nothing wrong with what is on show. */
+export const faultOf = ({ summary, failure }: StateView): Failure | undefined =>
+  summary && failure?.code === "cancelled" ? undefined : failure;
+
+export const wasStopped = ({ summary, failure, reading }: StateView): boolean =>
+  !summary && !reading && failure?.code === "cancelled";
 
 export const useRootView = (key: string | undefined): RootView | undefined =>
   useEngine(({ projects }) => projects.flatMap(({ roots }) => roots).find((root) => root.key === key));

@@ -1,50 +1,31 @@
 // One box for resources in every state, the states themselves, and commands.
 
 import { Search } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
-import type { SearchHit, SearchResult } from "../../shared/api/browse.ts";
+import { type KeyboardEvent, useEffect, useState } from "react";
+import type { SearchResult } from "../../shared/api/browse.ts";
+import type { StateView } from "../../shared/api/overview.ts";
 import { plural } from "../../shared/words.ts";
-import { closeComparison } from "../compare/store.ts";
-import { engine } from "../engine/connection.ts";
-import { isUnread, useEngine } from "../engine/store.ts";
+import { useEngine } from "../engine/store.ts";
 import { useQuery } from "../engine/use-query.ts";
-import { focusInPane, reveal, show, updatePane } from "../panes/store.ts";
 import { Pill, Spinner } from "../ui/controls.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Address } from "../ui/long-text.tsx";
 import type { Action } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { indexAfterKey } from "../ui/virtual.ts";
+import { goTo, type Item } from "./item.ts";
+import { isOnItsWay, namesOf, unsearchedItems } from "./unsearched.tsx";
 import "./palette.css";
-
-interface Item {
-  key: string;
-  content: ReactNode;
-  aside: ReactNode;
-  run(): unknown;
-}
 
 /** A command that does not apply now, and what it needs. */
 export type Unavailable = Pick<Action, "label" | "also"> & { needs: string };
 
-async function goTo(
-  { state, target }: Pick<SearchHit, "state" | "target">,
-  tab: "resources" | "outputs",
-): Promise<void> {
-  closeComparison();
-  const pane = show(state);
-  updatePane(pane, { tab });
-  if (target) await reveal(pane, target);
-  focusInPane(pane, ".tree");
-}
-
-function footnote(result: SearchResult | undefined): string {
+function footnote(result: SearchResult | undefined, beingRead: readonly StateView[]): string {
   if (!result) return "Type an address, an ID or a value. Start with > for commands only.";
-  const found = result.more
-    ? `The first ${result.hits.length} matches.`
-    : `${plural(result.hits.length, "match", "matches")} in the states.`;
-  const skipped = result.skipped.length > 3 ? plural(result.skipped.length, "state") : result.skipped.join(", ");
-  return `${found} Masked values are not searched.${skipped ? ` Not read: ${skipped}.` : ""}`;
+  const count = plural(result.hits.length, "match", "matches");
+  if (result.more) return `The first ${count}. Masked values are not searched.`;
+  if (beingRead.length > 0) return `${count} so far. Still reading ${namesOf(beingRead)}…`;
+  return `${count} in the states. Masked values are not searched.`;
 }
 
 export function Palette({ commands, unavailable }: { commands: Action[]; unavailable: Unavailable[] }) {
@@ -53,7 +34,6 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
   const states = useEngine((store) => store.states);
   const onlyCommands = text.startsWith(">");
   const query = text.replace(/^>/, "").trim();
-  const canReadMore = Object.values(states).some(isUnread);
   const revisions = Object.values(states).map(({ revision }) => revision);
   const { value: result, pending } = useQuery("search", query && !onlyCommands ? { query } : null, revisions.join());
 
@@ -87,8 +67,9 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
     .map(({ label, keys, run }) => ({ key: label, content: label, aside: <kbd>{keys}</kbd>, run }));
   const missed =
     query.length > 2 && actions.length === 0 && unavailable.find(({ label, also = "" }) => named(`${label} ${also}`));
-  // Hits come last, so that their arrival moves nothing under the cursor.
-  const items: Item[] = [...places, ...actions, ...hits];
+  const beingRead = result ? Object.values(states).filter(isOnItsWay) : [];
+  // Hits come after the rest, so that their arrival moves nothing under the cursor.
+  const items: Item[] = [...places, ...actions, ...hits, ...(result ? unsearchedItems(Object.values(states)) : [])];
   const awaitsHit = pending && cursor >= places.length + actions.length;
 
   // Enter straight after a paste means the answer to that search, not to the one before.
@@ -101,7 +82,7 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
 
   function choose(item: Item | undefined): void {
     if (!item) return;
-    closeDialog();
+    if (!item.staysOpen) closeDialog();
     void reporting(item.run);
   }
 
@@ -118,7 +99,7 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
   return (
     <Dialog title="Search and commands" shape="bare">
       <div className="palette-input line">
-        {pending ? <Spinner /> : <Search className="dim" />}
+        {pending || beingRead.length > 0 ? <Spinner /> : <Search className="dim" />}
         <input
           autoFocus
           className="fill"
@@ -154,15 +135,12 @@ export function Palette({ commands, unavailable }: { commands: Action[]; unavail
           </div>
         ))}
       </div>
-      <div className="palette-foot line">
+      <div className="palette-foot line" role="status">
         <p className="fill dim clip">
-          {missed && hits.length === 0 ? `“${missed.label.replace("…", "")}” ${missed.needs}.` : footnote(result)}
+          {missed && hits.length === 0
+            ? `“${missed.label.replace("…", "")}” ${missed.needs}.`
+            : footnote(result, beingRead)}
         </p>
-        {Boolean(result?.skipped.length) && canReadMore && (
-          <button type="button" className="link" onClick={() => reporting(() => engine.loadAll())}>
-            Read them
-          </button>
-        )}
       </div>
     </Dialog>
   );

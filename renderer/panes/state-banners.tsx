@@ -3,6 +3,7 @@ import { CURRENT_FORMAT } from "../../shared/state/document.ts";
 import { describeLock } from "../../shared/words.ts";
 import { openComparison } from "../compare/store.ts";
 import { engine } from "../engine/connection.ts";
+import { faultOf } from "../engine/store.ts";
 import { openLock } from "../locks/lock-dialog.tsx";
 import { openReview } from "../review/review-dialog.tsx";
 import { Remedy } from "../roots/remedy.tsx";
@@ -10,7 +11,8 @@ import { Banner, Button, failureText } from "../ui/controls.tsx";
 import { type Pane, updatePane } from "./store.ts";
 
 export function StateBanners({ index, pane, state }: { index: number; pane: Pane; state: StateView }) {
-  const { id, summary, failure, localSides } = state;
+  const { id, summary, localSides } = state;
+  const failure = faultOf(state);
   return (
     <>
       {summary && failure && (summary.exists || failure.code !== "refused") && (

@@ -1,4 +1,4 @@
-import { Columns2, Ellipsis, RefreshCw, X } from "lucide-react";
+import { CircleStop, Columns2, Ellipsis, RefreshCw, X } from "lucide-react";
 import { useEffect } from "react";
 import type { StateView } from "../../shared/api/overview.ts";
 import { plural } from "../../shared/words.ts";
@@ -6,7 +6,7 @@ import { actionsFor, runCommand } from "../commands/actions.tsx";
 import { engine } from "../engine/connection.ts";
 import { isUnread, useStateView } from "../engine/store.ts";
 import { Ago } from "../ui/ago.tsx";
-import { IconButton, Pill, Spinner } from "../ui/controls.tsx";
+import { IconButton, Pill } from "../ui/controls.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { StateBanners } from "./state-banners.tsx";
@@ -14,9 +14,10 @@ import { StateChooser } from "./state-chooser.tsx";
 import { StateContents } from "./state-contents.tsx";
 import { activate, closePane, isWaiting, usePanes } from "./store.ts";
 
-function Subtitle({ state: { summary, remote, location } }: { state: StateView }) {
+function Subtitle({ state: { summary, remote, reading, location } }: { state: StateView }) {
   if (!summary) return location;
   const facts = summary.exists ? `serial ${summary.serial} · ${plural(summary.instances, "instance")}` : "no state yet";
+  if (remote && reading) return `${facts} · reading again…`;
   return remote ? (
     <>
       {facts} · read <Ago time={summary.readAt} />
@@ -56,15 +57,11 @@ export function StatePane({ index }: { index: number }) {
         </div>
         {state?.remote &&
           (state.reading ? (
-            <button
-              type="button"
-              className="icon-button"
-              aria-label="Stop reading"
-              title="Stop reading"
+            <IconButton
+              icon={CircleStop}
+              label="Stop reading"
               onClick={() => reporting(() => engine.cancelLoading({ state: state.id }))}
-            >
-              <Spinner />
-            </button>
+            />
           ) : (
             <IconButton icon={RefreshCw} label="Refresh" onClick={() => runCommand("refresh")} />
           ))}

@@ -5,6 +5,7 @@ import type { FailureCode, LockHolder } from "../../shared/failure.ts";
 import { describeLock, formatCount, plural } from "../../shared/words.ts";
 import { resolveConflict } from "../compare/choose-side.tsx";
 import { closeComparison } from "../compare/store.ts";
+import { faultOf } from "../engine/store.ts";
 import { openLock } from "../locks/lock-dialog.tsx";
 import { type PaneTab, show, updatePane } from "../panes/store.ts";
 import { useAgo } from "../ui/ago.tsx";
@@ -18,7 +19,6 @@ const WAITING_FOR: Partial<Record<FailureCode, [Tone, string]>> = {
   credentials: ["warn", "sign in"],
   refused: ["warn", "unwritable"],
   unreachable: ["bad", "unreachable"],
-  cancelled: ["plain", "not read"],
   locked: ["warn", "locked"],
   "not-found": ["warn", "not found"],
   "version-mismatch": ["warn", "wrong version"],
@@ -35,7 +35,8 @@ function LockMark({ state, lock }: { state: StateView; lock: LockHolder }) {
 }
 
 export function Condition({ state }: { state: StateView }) {
-  const { id, summary, failure, staged, reading, localSides } = state;
+  const { id, summary, staged, reading, localSides } = state;
+  const failure = faultOf(state);
   const openTab = (tab: PaneTab) => (): void => {
     closeComparison();
     updatePane(show(id), { tab });
@@ -65,7 +66,7 @@ export function Condition({ state }: { state: StateView }) {
     );
   }
   if (state.run?.active || (reading && !summary)) return <Spinner />;
-  if (failure) {
+  if (failure && failure.code !== "cancelled") {
     const [tone, text] = WAITING_FOR[failure.code] ?? ["bad", "unreadable"];
     return <Pill tone={tone}>{text}</Pill>;
   }
@@ -80,6 +81,6 @@ export function Condition({ state }: { state: StateView }) {
   }
   if (staged) return <TallyText tally={staged} whenNone="staged" />;
   if (state.caution) return <Pill tone="warn">in use</Pill>;
-  if (!summary) return state.remote && <span className="dim">not read</span>;
+  if (!summary) return (state.remote || failure) && <span className="dim">not read</span>;
   return <span className="dim">{summary.exists ? formatCount(summary.instances) : "empty"}</span>;
 }

@@ -5,6 +5,7 @@ import type { Failure } from "../../shared/failure.ts";
 import { parseNamespace, STATE_SUFFIX } from "../../shared/namespace.ts";
 import { plural } from "../../shared/words.ts";
 import { ConfigMapDialog } from "../clusters/config-map-dialog.tsx";
+import { runCommand } from "../commands/actions.tsx";
 import { engine } from "../engine/connection.ts";
 import { useEngine } from "../engine/store.ts";
 import { Remedy } from "../roots/remedy.tsx";
@@ -132,7 +133,7 @@ function BackgroundLoading() {
           </span>
           <progress aria-label="Backends read" value={loading.done} max={loading.total} />
         </span>
-        <IconButton icon={X} label="Stop reading backends" onClick={() => reporting(() => engine.cancelLoading({}))} />
+        <IconButton icon={X} label="Stop reading backends" onClick={() => runCommand("stopReading")} />
       </div>
     )
   );

@@ -69,8 +69,6 @@ export interface SearchHit {
 export interface SearchResult {
   hits: SearchHit[];
   more: boolean;
-  /** Labels of states that could not be, or are not yet, read. */
-  skipped: string[];
 }
 
 export interface MoveObstacle {

@@ -11,7 +11,7 @@ const MOST_HITS = 100;
 let latest = 0;
 
 export const searchHandlers = {
-  /** A newer search ends this one. States not yet read are named, and read for the next. */
+  /** A newer search ends this one. States not yet read are read for the next. */
   async search(session, request) {
     const mine = ++latest;
     const query = request.query.trim();
@@ -19,7 +19,6 @@ export const searchHandlers = {
       ? [...new Set([...session.projects.values()].flatMap(statesIn))].flatMap((id) => session.slots.get(id) ?? [])
       : [];
     loadInBackground(session, slots);
-    const skipped = slots.filter(({ reading }) => !reading).map(({ label }) => label);
     const states = slots
       .filter(({ reading }) => reading)
       .map(({ store: { id } }) => ({ id, document: shownDocument(session, id) }));
@@ -31,11 +30,11 @@ export const searchHandlers = {
     const hits = new Map<string, SearchHit>();
     for (const { id, found } of searches) {
       for await (const hit of withPauses(found, () => mine === latest)) {
-        if (hits.size === MOST_HITS) return { hits: [...hits.values()], more: true, skipped };
+        if (hits.size === MOST_HITS) return { hits: [...hits.values()], more: true };
         hits.set(`${id}\n${hit.address}`, { ...hit, state: id });
       }
-      if (mine !== latest) return { hits: [], more: true, skipped };
+      if (mine !== latest) return { hits: [], more: true };
     }
-    return { hits: [...hits.values()], more: false, skipped };
+    return { hits: [...hits.values()], more: false };
   },
 } satisfies Partial<Handlers>;

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { tour } from "./support/audit.ts";
+import { dataResources, initAndApply } from "./support/clis.ts";
+import { expect, test } from "./support/fixtures.ts";
+import type { HttpBackend } from "./support/http-backend.ts";
+import { scratch } from "./support/scratch.ts";
+import { idsOf, stateText } from "./support/states.ts";
+import type { Window } from "./support/window.ts";
+
+async function search(w: Window, text: string): Promise<void> {
+  await expect(w.dialog).toBeHidden();
+  await w.page.keyboard.press("ControlOrMeta+k");
+  await w.dialog.getByRole("combobox").fill(text);
+}
+
+async function projectOn(backend: HttpBackend): Promise<string> {
+  const project = scratch({
+    "a/main.tf": "",
+    "a/terraform.tfstate": stateText({ "t.a": "1" }),
+    "web/main.tf": backend.block + dataResources("far"),
+  });
+  await initAndApply("terraform", join(project, "web"));
+  return project;
+}
+
+test("a search says which states it could not look in, and leads to reading them", async ({ launch, backend }) => {
+  const w = await launch([await projectOn(backend)]);
+  const id = idsOf(backend.state)["terraform_data.far"] as string;
+  const first = w.dialog.getByRole("option", { selected: true });
+  await expect(w.row("a / default", "t.a")).toBeVisible();
+  const { screen } = await tour(w);
+  await search(w, id);
+  await screen("search-untrusted", first.filter({ hasText: "web / default cannot be searched until you trust" }));
+  await w.page.keyboard.press("Enter");
+
+  const answer = backend.fallSilent();
+  await w.button("Trust this folder").click();
+  await expect(w.pane("web / default")).toContainText("Reading web / default");
+  await search(w, id);
+  await screen("search-reading", w.dialog.getByText("0 matches so far. Still reading web / default…"));
+  await w.page.keyboard.press("Escape");
+  await w.command("Stop reading backends");
+  await expect(w.pane("web / default")).toContainText("Reading was cancelled.");
+
+  answer();
+  await search(w, id);
+  await screen("search-stopped", first.filter({ hasText: "Read web / default, and search there too" }));
+  await w.page.keyboard.press("Enter");
+  await expect(first).toContainText("terraform_data.far", { timeout: 30_000 });
+  await w.page.keyboard.press("Enter");
+  await expect(w.inspector.getByRole("heading")).toHaveText("terraform_data.far");
+});
+
+test("a refresh that is stopped leaves the state as it was read", async ({ launch, backend }) => {
+  const w = await launch([join(await projectOn(backend), "web")]);
+  const pane = w.pane("web / default");
+  await w.button("Trust this folder").click();
+  await expect(pane).toContainText("1 instance · read", { timeout: 30_000 });
+  backend.fallSilent();
+  await w.button("Refresh").click();
+  await expect(pane).toContainText("reading again…");
+  await w.button("Stop reading").click();
+  await expect(w.button("Refresh")).toBeVisible();
+  await expect(w.workspace("web / default")).toHaveText("default1");
+  await expect(pane).not.toContainText("cancelled");
+});
