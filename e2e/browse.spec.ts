@@ -172,3 +172,12 @@ test("a long list of roots is in number order, and can be narrowed", async ({ la
   await w.page.getByLabel("Narrow the list of states").fill("C-12");
   await expect(shown).toHaveText(["svc-12"]);
 });
+
+test("long names that differ only at the end can be told apart in the tree", async ({ launch }) => {
+  const name = `t.${"payments_".repeat(20)}`;
+  const w = await launch([scratch({ "a.tfstate": stateText({ [`${name}primary`]: "1", [`${name}replica`]: "2" }) })]);
+  for (const end of ["primary", "replica"]) {
+    const shown = w.row("a.tfstate", name + end).getByText(new RegExp(`^\\w{0,9}${end}$`));
+    await expect(shown).toBeInViewport({ ratio: 0.99 });
+  }
+});

@@ -7,6 +7,7 @@ import { formatTarget } from "../../shared/state/target.ts";
 import { makeDraggable, useDrag, useDropTarget } from "../drag/drag.tsx";
 import { toggleRow } from "../panes/store.ts";
 import { Pill } from "../ui/controls.tsx";
+import { Name } from "../ui/long-text.tsx";
 import { MarkPill } from "./mark-pill.tsx";
 
 const INDENT = 16;
@@ -93,7 +94,7 @@ export function TreeRow({ id, pane, state, row, style, selected, hasCursor, onCl
       {/* The whole address names the row, and the rest describes it. */}
       <span className="tree-name mono" aria-hidden>
         <span className="clip dim">{row.prefix}</span>
-        <span className="clip">{row.label}</span>
+        <Name text={row.label} />
       </span>
       <span id={`${id}-facts`} className="tree-facts" aria-hidden>
         {target.scope !== "module" && target.mode === "data" && row.prefix && <Pill>data</Pill>}

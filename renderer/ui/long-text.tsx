@@ -20,6 +20,19 @@ export function Address({ text, className = "" }: { text: string; className?: st
   );
 }
 
+const NAME_END = 12;
+
+/** One name among the children of a flex line. */
+export function Name({ text }: { text: string }) {
+  if (text.length <= 2 * NAME_END) return <span className="clip">{text}</span>;
+  return (
+    <>
+      <span className="clip name-start">{text.slice(0, -NAME_END)}</span>
+      <span className="name-end">{text.slice(-NAME_END)}</span>
+    </>
+  );
+}
+
 /** Wrapping text whose overlong words are cut short, until the user asks for them. */
 export function Brief({ text, longest = 90 }: { text: string; longest?: number }) {
   const [shownWhole, setShownWhole] = useState<string>();
