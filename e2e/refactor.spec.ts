@@ -198,3 +198,15 @@ test("a failed plan leads to the missing moves, and a passing one to the other w
     ...["w", "x", "y", "z"].map((name) => `terraform_data.${name}`),
   ]);
 });
+
+test("a plan lists what it would destroy before what it would create", async ({ launch }) => {
+  const root = join(scratch({ "r/main.tf": dataResources("a"), "r/.terraform-version": "" }), "r");
+  await initAndApply("terraform", root);
+  const w = await launch([root]);
+  await w.menu(w.row("r / default", "terraform_data.a"), "Rename");
+  await w.dialog.getByLabel("New address").fill("terraform_data.z");
+  await w.button("Stage rename").click();
+  await w.review();
+  await w.button("Trust this folder").click();
+  await expect(w.dialog.getByRole("option")).toHaveText([/zdestroy/, /acreate/], { timeout: 30_000 });
+});

@@ -1,11 +1,9 @@
 import { CircleCheck, CircleHelp, CircleX, TriangleAlert } from "lucide-react";
-import { useMemo } from "react";
 import type { Proof, StateProof } from "../../shared/api/plans.ts";
-import type { DiffItem, Review } from "../../shared/api/review.ts";
+import type { Review } from "../../shared/api/review.ts";
 import type { Failure, FailureCode } from "../../shared/failure.ts";
 import { formatCount, plural } from "../../shared/words.ts";
-import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
-import { countDoomed } from "../diffs/doomed.ts";
+import { isDoomed } from "../diffs/doomed.ts";
 import { stateView } from "../engine/store.ts";
 import { useStopPlanningOnClose } from "../engine/use-planning.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -35,7 +33,7 @@ const count = (states: readonly StateProof[], group: "caused" | "pending"): numb
   states.flatMap((state) => state[group]).length;
 
 const doomedIn = ({ states }: Proof): string[] =>
-  states.flatMap(({ pending }) => pending.filter((item) => countDoomed([item]) > 0).map(({ address }) => address));
+  states.flatMap(({ pending }) => pending.filter(isDoomed).map(({ address }) => address));
 
 const firstOf = ([first, ...rest]: readonly string[]): string =>
   `${first}${rest.length > 0 ? ` and ${formatCount(rest.length)} more` : ""}`;
@@ -58,7 +56,7 @@ function passSummary(proof: Proof): string {
   if (doomed.length > 0)
     return `The plan passes, but the next run would destroy or replace ${firstOf(doomed)}, with or without these changes.`;
   const others = pending > 0 ? ` ${plural(pending, "other change was", "other changes were")} pending already.` : "";
-  return `The plan passes: these changes make a run do nothing unasked.${others}`;
+  return `The plan passes: these changes cause no surprise in the next run.${others}`;
 }
 
 function summaryOf(proof: Proof): string {
@@ -128,37 +126,4 @@ export function ProofBanner({ status: { proof, failure, again } }: { status: Pro
       )}
     </>
   );
-}
-
-export const plannedCount = ({ states }: Proof): number =>
-  states.flatMap(({ caused, intended, pending, outputs }) => [caused, intended, pending, outputs]).flat().length;
-
-function sectionsOf({ states, unmoved }: Proof): Section[] {
-  const suspects = new Set(unmoved);
-  const isUnmoved = ({ item }: DiffItem): boolean => suspects.has(item);
-  const groups: [title: string, itemsOf: (state: StateProof) => DiffItem[], tone?: "bad"][] = [
-    ["caused by these changes", ({ caused }) => caused, "bad"],
-    ["like a missing move", ({ pending }) => pending.filter(isUnmoved), "bad"],
-    ["as you asked", ({ intended }) => intended],
-    ["pending already", ({ pending }) => pending.filter((item) => !isUnmoved(item))],
-    ["outputs only", ({ outputs }) => outputs],
-  ];
-  return groups.flatMap(([title, itemsOf, tone]) =>
-    states
-      .map((state) => ({
-        tone,
-        items: itemsOf(state),
-        headings: [
-          <span key="" className="clip">
-            <strong>{state.label}</strong> <span className={tone ?? "dim"}>{title}</span>
-          </span>,
-        ],
-      }))
-      .filter(({ items }) => items.length > 0),
-  );
-}
-
-export function PlannedChanges({ proof }: { proof: Proof }) {
-  const sections = useMemo(() => sectionsOf(proof), [proof]);
-  return <DiffBrowser key={proof.id} label="Planned changes" listing={proof.id} sections={sections} />;
 }

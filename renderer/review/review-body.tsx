@@ -8,7 +8,8 @@ import { CodeFiles } from "../ui/code-files.tsx";
 import { Banner, Button, Empty, TallyText } from "../ui/controls.tsx";
 import { showDetour } from "../ui/dialog.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { PlannedChanges, ProofBanner, type ProofStatus, plannedCount } from "./proof.tsx";
+import { PlannedChanges, plannedCount } from "./planned-changes.tsx";
+import { ProofBanner, type ProofStatus } from "./proof.tsx";
 import "./review.css";
 
 const MOST_REMARKS = 200;

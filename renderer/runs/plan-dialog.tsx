@@ -3,7 +3,7 @@ import type { StateView } from "../../shared/api/overview.ts";
 import type { Operation, RunView } from "../../shared/api/plans.ts";
 import { plural } from "../../shared/words.ts";
 import { DiffBrowser } from "../diffs/diff-browser.tsx";
-import { countDoomed } from "../diffs/doomed.ts";
+import { countDoomed, doomedFirst } from "../diffs/doomed.ts";
 import { engine } from "../engine/connection.ts";
 import { Banner, Button } from "../ui/controls.tsx";
 import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
@@ -24,7 +24,7 @@ export function PlanDialog({ state, run, plan }: { state: StateView; run: RunVie
   const { operation, remote, output } = run;
   const isRefresh = operation === "refresh";
   const [typed, setTyped] = useState("");
-  const sections = useMemo(() => [{ headings: [], items: plan.items }], [plan]);
+  const sections = useMemo(() => [{ headings: [], items: doomedFirst(plan.items) }], [plan]);
   const isDestroying = plan.mustType !== undefined;
   const apply = (): Promise<void> =>
     reporting(() => engine.applyRun({ state: state.id, plan: plan.id, typed }).then(closeDialog));
