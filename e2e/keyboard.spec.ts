@@ -20,6 +20,7 @@ async function applyReview(w: Window, action: string): Promise<void> {
   await expect(w.button("Done")).toBeFocused();
   await w.page.keyboard.press("Enter");
   await expect(w.dialog).toBeHidden();
+  await expect(w.page.locator(".tree:focus")).toBeVisible();
 }
 
 test("inspect: find an ID's owner, reveal a secret, follow a dependency and change state", async ({ launch }) => {

@@ -13,6 +13,7 @@ import { closeAllDialogs, useDialog } from "../ui/dialog.tsx";
 import { isAskingAboutExposure } from "../ui/exposure.tsx";
 import { useMenu } from "../ui/menu.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
+import { keepFocus } from "./keep-focus.ts";
 import { openPaths, showAnyState } from "./open.ts";
 
 const isModal = (): boolean =>
@@ -50,6 +51,7 @@ export function listenToDesktop(): void {
   desktop.onCommand((command) => isModal() || runCommand(command));
   desktop.onEngineRestart(() => reporting(recoverEngine));
   keepMenusCurrent();
+  keepFocus();
   void reporting(start);
 
   addEventListener("keydown", (event) => {

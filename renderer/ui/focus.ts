@@ -1,9 +1,12 @@
-/** Once the page has been drawn, focuses the first of these that it has. */
+/** Focuses the first of these that the page has. */
+export function focusFirst(...selectors: string[]): void {
+  selectors
+    .map((selector) => document.querySelector<HTMLElement>(selector))
+    .find(Boolean)
+    ?.focus();
+}
+
+/** The same, once the page has been drawn. */
 export function focusSoon(...selectors: string[]): void {
-  requestAnimationFrame(() =>
-    selectors
-      .map((selector) => document.querySelector<HTMLElement>(selector))
-      .find(Boolean)
-      ?.focus(),
-  );
+  requestAnimationFrame(() => focusFirst(...selectors));
 }
