@@ -287,3 +287,27 @@ test("a filtered selection is forgotten, and single objects come back from the h
   expect(idsOf(read(folder, "a.tfstate"))).toEqual({ "t.kept": "kept", "t.older": "2" });
   expect(read(folder, "a.tfstate")).not.toContain("tainted");
 });
+
+test("a resource that went several versions ago is found by its name, and restored", async ({ launch }) => {
+  const project = scratch({ "a.tfstate": stateText({ "t.early": "1", "t.late": "2", "t.stays": "3" }) });
+  const w = await launch([project]);
+  for (const address of ["t.early", "t.late"]) {
+    await w.menu(w.row("a.tfstate", address), "Forget");
+    await w.applyStaged();
+  }
+  await w.command("Restore from history");
+  const seek = async (text: string): Promise<void> => {
+    await w.dialog.getByLabel("Filter the differences").fill(text);
+    await w.button("Look in earlier versions").click();
+  };
+  await seek("early");
+  await expect(w.dialog.getByRole("listbox").getByRole("option")).toHaveText([/t\.early/]);
+  await w.button("Restore 1 selected").click();
+  await w.applyStaged();
+  expect(idsOf(read(project, "a.tfstate"))).toEqual({ "t.early": "1", "t.stays": "3" });
+
+  await w.command("Restore from history");
+  await seek("never");
+  await expect(w.dialog).toContainText("No difference between these two versions has such an address.");
+  await expect(w.button("Look in earlier versions")).toBeHidden();
+});

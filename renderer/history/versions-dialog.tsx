@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 import type { TimelineEntry } from "../../shared/api/compare.ts";
 import type { StateView } from "../../shared/api/overview.ts";
 import { fail } from "../../shared/failure.ts";
-import { plural } from "../../shared/words.ts";
+import { formatCount } from "../../shared/words.ts";
 import { ItemDiff, itemRow } from "../diffs/diff-item.tsx";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
@@ -25,7 +25,8 @@ export function VersionsDialog({
 }) {
   const [ends, setEnds] = useState(initial);
   const [from, to] = [entries[ends.from], entries[ends.to]] as [TimelineEntry, TimelineEntry];
-  const { value: listing, failure } = useQuery("diffVersions", { state: state.id, from: from.version, to: to.version });
+  const request = { state: state.id, from: from.version, to: to.version };
+  const { value: listing, failure, pending } = useQuery("diffVersions", request);
   const [filter, setFilter] = useState("");
   const items = useMemo(() => {
     const word = filter.trim().toLowerCase();
@@ -35,6 +36,14 @@ export function VersionsDialog({
   const [chosen, setChosen] = useState<string[]>();
   const picked = chosen ?? items.slice(0, 1).map(({ address }) => address);
   const item = items.find(({ address }) => address === picked.at(-1));
+
+  // Whoever misses a resource knows its name, but seldom the version in which it went.
+  const [isSeeking, setSeeking] = useState(false);
+  const hasEarlier = ends.from < entries.length - 1;
+  if (isSeeking && !pending) {
+    if (listing && items.length === 0 && hasEarlier) setEnds({ ...ends, from: ends.from + 1 });
+    else setSeeking(false);
+  }
 
   const names = useVersionNames(entries, [ends.from, ends.to]);
   const field = (end: "from" | "to", label: string) => (
@@ -56,12 +65,10 @@ export function VersionsDialog({
         {field("from", "From")}
         {field("to", "To")}
       </div>
-      {!listing ? (
-        failure ? (
-          <Empty text={failure.message} />
-        ) : (
-          <Loading text="Comparing" />
-        )
+      {failure && !pending ? (
+        <Empty text={failure.message} />
+      ) : !listing || isSeeking ? (
+        <Loading text={isSeeking ? "Looking in earlier versions" : "Comparing"} />
       ) : listing.items.length === 0 ? (
         <Empty title="No differences" text="These two versions have the same content." />
       ) : (
@@ -84,7 +91,11 @@ export function VersionsDialog({
           {item ? (
             <ItemDiff listing={listing.id} item={item} sides={["From", "To"]} />
           ) : (
-            <Empty text={items.length === 0 ? "No difference has such an address." : undefined} />
+            items.length === 0 && (
+              <Empty text="No difference between these two versions has such an address.">
+                {hasEarlier && <Button onClick={() => setSeeking(true)}>Look in earlier versions</Button>}
+              </Empty>
+            )
           )}
         </div>
       )}
@@ -94,7 +105,7 @@ export function VersionsDialog({
           Restore everything
         </Button>
         <Button look="primary" disabled={ends.from === 0 || picked.length === 0} onClick={restoring(picked)}>
-          Restore {plural(picked.length, "selected", "selected")}
+          Restore {formatCount(picked.length)} selected
         </Button>
       </DialogBar>
     </Dialog>
