@@ -311,3 +311,32 @@ test("a resource that went several versions ago is found by its name, and restor
   await expect(w.dialog).toContainText("No difference between these two versions has such an address.");
   await expect(w.button("Look in earlier versions")).toBeHidden();
 });
+
+test("a module is typed straight over the selected name, and a join tells of every clash", async ({ launch }) => {
+  const project = scratch({
+    "a.tfstate": stateText({ "t.x": "1", "t.y": "2", "t.keyed[0]": "3", "t.plain": "4" }),
+    "b.tfstate": stateText({ "t.x": "5", "t.y": "6" }),
+  });
+  const w = await launch([project]);
+  await w.row("a.tfstate", "t.keyed").dblclick();
+  for (const address of ["t.keyed[0]", "t.plain"]) {
+    await w.menu(w.row("a.tfstate", address), "Rename");
+    await expect(w.dialog.getByLabel("New address")).toBeFocused();
+    await w.page.keyboard.type("module.m");
+    await w.page.keyboard.press("Enter");
+    await expect(w.dialog).toBeHidden();
+  }
+  await w.command("Move everything");
+  await expect(w.dialog).toContainText("t.x already exists. 1 other cannot move either.");
+  await w.button("Use free names").click();
+  await w.button("Stage move").click();
+  await w.applyStaged();
+  expect(idsOf(read(project, "b.tfstate"))).toEqual({
+    "t.x": "5",
+    "t.y": "6",
+    "t.x_2": "1",
+    "t.y_2": "2",
+    "module.m.t.keyed[0]": "3",
+    "module.m.t.plain": "4",
+  });
+});

@@ -3,35 +3,31 @@ import type { MoveObstacle } from "../../shared/api/browse.ts";
 import type { MoveRequest } from "../../shared/api/requests.ts";
 import { outermost } from "../../shared/changes/destination.ts";
 import { fail } from "../../shared/failure.ts";
-import { parseAddress } from "../../shared/state/address.ts";
 import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
+import { plural } from "../../shared/words.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { StateField } from "../panes/state-field.tsx";
 import { Button, TextField } from "../ui/controls.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Brief } from "../ui/long-text.tsx";
 import { stageMove } from "./stage-move.ts";
+import { moduleTyped, nameSpan } from "./typed-address.ts";
 
 const suggested = (obstacles: readonly MoveObstacle[]): Record<string, string> =>
   Object.fromEntries(obstacles.flatMap(({ id, suggestion }) => (suggestion ? [[id, suggestion]] : [])));
 
 /** As a file manager selects a name without its extension. */
 function selectName({ target }: FocusEvent<HTMLInputElement>): void {
-  const name = /[^.[\]"]+(?=(\[(\d+|".*")\])?$)/.exec(target.value);
-  if (name) target.setSelectionRange(name.index, name.index + name[0].length);
+  const span = nameSpan(target.value);
+  if (span) target.setSelectionRange(...span);
 }
 
 /** A module's address, typed for a resource, means into that module. */
 function asMeant(request: MoveRequest): MoveRequest {
   const [only, another] = request.targets;
   if (!only || another || only.scope === "module") return request;
-  try {
-    const { type, module } = parseAddress(request.addresses?.[targetId(only)]?.trim() ?? "");
-    return type === undefined && module ? { ...request, module, addresses: {} } : request;
-  } catch {
-    // The engine words what is wrong with it.
-    return request;
-  }
+  const module = moduleTyped(formatTarget(only), request.addresses?.[targetId(only)]?.trim() ?? "");
+  return module ? { ...request, module, addresses: {} } : request;
 }
 
 const MOST_FIELDS = 50;
@@ -55,7 +51,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
     setRequest({ ...request, addresses: { ...addresses, ...more } });
   const subject = useMemo(() => describeTargets(outermost(initial.targets)), [initial]);
   const asksWhere = !isRename && clashes.length === 0;
-  const [obstacle] = preview?.obstacles ?? [];
+  const [obstacle, ...others] = preview?.obstacles ?? [];
   const isUntouched = only && request.toState === request.state && addresses[targetId(only)] === formatTarget(only);
 
   async function submit(): Promise<void> {
@@ -112,9 +108,12 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
           ) : (
             <Brief text={failure?.message ?? obstacle?.message ?? preview?.label ?? ""} />
           )}
+          {others.length > 0 && ` ${plural(others.length, "other")} cannot move either.`}
         </p>
         {obstacle?.suggestion && (
-          <Button onClick={() => setAddresses(suggested(preview?.obstacles ?? []))}>Use a free name</Button>
+          <Button onClick={() => setAddresses(suggested(preview?.obstacles ?? []))}>
+            {others.length > 0 ? "Use free names" : "Use a free name"}
+          </Button>
         )}
       </div>
       {preview?.notices.map((notice) => (
