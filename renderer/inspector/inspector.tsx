@@ -65,8 +65,7 @@ function Details({ state, target: asked, tab, onTab }: Inspected & { tab: Tab; o
   const tabs = value.isObject
     ? { attributes: "Attributes", json: "JSON", dependencies, ...code, history: "History" }
     : { ...code, dependencies };
-  const canImport =
-    value.facts.includes("not in the state") && request.target.scope !== "module" && request.target.mode === "managed";
+  const canImport = value.isAbsent && request.target.scope !== "module" && request.target.mode === "managed";
   const shown = tab in tabs ? tab : (Object.keys(tabs)[0] as Tab);
   return (
     <>

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import type { ExportFormat } from "../../shared/api/requests.ts";
-import { formatCount } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Button, Empty, Loading } from "../ui/controls.tsx";
 import { closeDialog, Dialog, DialogBar } from "../ui/dialog.tsx";
+import { firstLines } from "../ui/first-lines.ts";
 import { Tabs } from "../ui/tabs.tsx";
 import { reporting, toast } from "../ui/toasts.tsx";
 import "./export.css";
@@ -32,10 +32,9 @@ function Remarks({ title, tone, lines = [] }: { title: string; tone: string; lin
       <section className={`export-remarks ${tone}`} aria-label={title}>
         <h3>{title}</h3>
         <ul className="prose">
-          {lines.slice(0, MOST_REMARKS).map((line) => (
+          {firstLines(lines, MOST_REMARKS).map((line) => (
             <li key={line}>{line}</li>
           ))}
-          {lines.length > MOST_REMARKS && <li>And {formatCount(lines.length - MOST_REMARKS)} more.</li>}
         </ul>
       </section>
     )

@@ -1,8 +1,8 @@
 import { useState } from "react";
-import { plural } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { FormDialog } from "../ui/dialog.tsx";
+import { firstLines } from "../ui/first-lines.ts";
 import { toast } from "../ui/toasts.tsx";
 
 export function RepeatDialog() {
@@ -11,12 +11,7 @@ export function RepeatDialog() {
 
   async function repeat(): Promise<void> {
     const { skipped } = await engine.repeatChanges({ workspaces });
-    if (skipped.length > 0)
-      toast(
-        skipped.slice(0, 3).join("\n") +
-          (skipped.length > 3 ? `\nAnd ${plural(skipped.length - 3, "more", "more")}.` : ""),
-        "warn",
-      );
+    if (skipped.length > 0) toast(firstLines(skipped, 3).join("\n"), "warn");
   }
 
   return (

@@ -7,17 +7,13 @@ import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
 import { CodeFiles } from "../ui/code-files.tsx";
 import { Banner, Button, Empty, TallyText } from "../ui/controls.tsx";
 import { showDetour } from "../ui/dialog.tsx";
+import { firstLines } from "../ui/first-lines.ts";
 import { Tabs } from "../ui/tabs.tsx";
 import { PlannedChanges, plannedCount } from "./planned-changes.tsx";
 import { ProofBanner, type ProofStatus } from "./proof.tsx";
 import "./review.css";
 
 const MOST_REMARKS = 200;
-
-const firstOf = (lines: readonly string[], most: number): string[] =>
-  lines.length > most
-    ? [...lines.slice(0, most), `And ${plural(lines.length - most, "more", "more")}.`]
-    : [...new Set(lines)];
 
 type Tab = "changes" | "plan" | "code";
 
@@ -32,9 +28,9 @@ function Remarks({ review, status, onSettle }: Props) {
   const isMoving = review.states.some(({ items }) => items.some(({ kind }) => kind === "leaves" || kind === "renamed"));
   return (
     <div className="remarks scroll">
-      {faults.length > 0 && <Banner tone="bad" text={`This cannot be written.\n${firstOf(faults, 5).join("\n")}`} />}
+      {faults.length > 0 && <Banner tone="bad" text={`This cannot be written.\n${firstLines(faults, 5).join("\n")}`} />}
       {troubles.map((trouble) => (
-        <Banner key={trouble.step} tone="bad" text={`${trouble.label}\n${firstOf(trouble.messages, 3).join("\n")}`}>
+        <Banner key={trouble.step} tone="bad" text={`${trouble.label}\n${firstLines(trouble.messages, 3).join("\n")}`}>
           <Button onClick={() => onSettle(trouble, false)}>Drop this change</Button>
           {trouble.canKeep && <Button onClick={() => onSettle(trouble, true)}>Make it anyway</Button>}
         </Banner>
@@ -47,7 +43,7 @@ function Remarks({ review, status, onSettle }: Props) {
         />
       )}
       {notices.length > 0 && (
-        <Banner text={firstOf(notices, MOST_REMARKS).join("\n")}>
+        <Banner text={firstLines(notices, MOST_REMARKS).join("\n")}>
           {notices.some((notice) => notice.includes(COMMANDS.repeatChanges.label)) && (
             <Button onClick={() => showDetour(<RepeatDialog />)}>Repeat there…</Button>
           )}
@@ -57,7 +53,7 @@ function Remarks({ review, status, onSettle }: Props) {
         <details open={dropped.length <= 3}>
           <summary>{plural(dropped.length, "dependency is", "dependencies are")} dropped</summary>
           <ul className="dim prose">
-            {firstOf(dropped, MOST_REMARKS).map((line) => (
+            {firstLines(dropped, MOST_REMARKS).map((line) => (
               <li key={line}>{line}</li>
             ))}
           </ul>

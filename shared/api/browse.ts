@@ -34,6 +34,8 @@ export interface Inspection {
   address: string;
   facts: string[];
   isObject: boolean;
+  /** The state has nothing at this address. */
+  isAbsent?: boolean;
   dependencies: number;
   code?: CodeBlock;
   mark?: Mark;

@@ -78,6 +78,7 @@ function inspect(session: Session, { state, target }: Requests["inspect"]): Insp
         ...place,
       ],
       isObject: false,
+      isAbsent: !instance,
       dependencies,
       mark,
     };
