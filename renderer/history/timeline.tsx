@@ -58,12 +58,12 @@ function VersionRow({
           </span>
         </span>
       </button>
+      {summary?.tally && <TallyText tally={summary.tally} />}
       {apply && (
         <button type="button" className="pill" onClick={() => reporting(() => revert(apply))}>
           Revert
         </button>
       )}
-      {summary?.tally && <TallyText tally={summary.tally} />}
       <IconButton icon={Ellipsis} label="Version actions" onClick={(event) => showMenu(event, actions)} />
     </li>
   );

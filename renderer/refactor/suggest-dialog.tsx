@@ -21,7 +21,7 @@ type Row = Pairing | { heading: string; about: string };
 const GROUPS: [heading: string, about: string, holds: (pairing: Pairing) => boolean][] = [
   [
     "Sure",
-    "each agrees with its own address in another root, or with only one new one",
+    "each has kept its address in another root, or agrees with exactly one new address",
     ({ suggested }) => suggested !== undefined,
   ],
   [

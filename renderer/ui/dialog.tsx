@@ -58,7 +58,7 @@ export function Dialog({ title, shape, holdsWork, onClose = closeDialog, childre
         <AriaDialog className="stack fill" aria-label={title}>
           {shape !== "bare" && (
             <Heading slot="title" className="modal-title">
-              <Brief text={title} />
+              <Brief text={title} longest={shape ? 90 : 70} />
             </Heading>
           )}
           {children}
