@@ -20,3 +20,5 @@ createRoot(document.getElementById("root") as HTMLElement).render(
     <App />
   </Boundary>,
 );
+// Otherwise the first rows are laid out twice, once in a fallback font.
+void document.fonts.load('1em "JetBrains Mono Variable"');

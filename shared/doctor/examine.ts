@@ -1,5 +1,4 @@
 import type { Action, Change, StateId } from "../changes/change.ts";
-import { memoByObject } from "../memo.ts";
 import { CURRENT_FORMAT, type Resource, type StateDocument } from "../state/document.ts";
 import { addressProblems } from "./checks/addresses.ts";
 import { cycleProblems } from "./checks/cycles.ts";
@@ -12,12 +11,24 @@ import { wholeProblems } from "./checks/whole.ts";
 import type { Problem, Surroundings } from "./problem.ts";
 
 /** The costly part, which a change to other resources does not repeat. */
-const problemsInside = memoByObject((resource: Resource): Problem[] => [
-  ...resource.instances.flatMap((instance) => [...fieldProblems({ resource, instance })]),
-  ...deposedProblems(resource),
-]);
+const knownInside = new WeakMap<Resource, Problem[]>();
 
-/** Yields `undefined` between resources, so that the caller can pause or give up. */
+/** One resource may hold most of a state. */
+const INSTANCES_A_STEP = 200;
+
+function* problemsInside(resource: Resource): Generator<Problem | undefined> {
+  const known = knownInside.get(resource);
+  if (known) return yield* known;
+  const found: Problem[] = [];
+  for (const [at, instance] of resource.instances.entries()) {
+    found.push(...fieldProblems({ resource, instance }));
+    if (at % INSTANCES_A_STEP === INSTANCES_A_STEP - 1) yield undefined;
+  }
+  knownInside.set(resource, [...found, ...deposedProblems(resource)]);
+  yield* problemsInside(resource);
+}
+
+/** Yields `undefined` between steps, so that the caller can pause or give up. */
 export function* examineDocument(document: StateDocument, surroundings: Surroundings): Generator<Problem | undefined> {
   // The real CLI's upgrade comes before any repair of an old format.
   if (document.format < CURRENT_FORMAT) return;

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FORMAT_3, parse, stateOf } from "../../e2e/support/states.ts";
 import { searchValues } from "../view/search.ts";
@@ -133,4 +134,27 @@ test("a diff says only that a secret differs, even where just one side marks it,
     { a: "••••••••", token: "••••••••", policy: { "(JSON in a string)": { x: [1] } } },
     { a: "•••••••• (differs)", token: "••••••••", policy: { "(JSON in a string)": { x: [2] } } },
   ]);
+});
+
+test("a text is a copy exactly when it is, or holds enough of, a marked string, in whatever order texts are asked", () => {
+  const word = (maxLength) =>
+    fc.string({ unit: fc.constantFrom("a", "a", "a", "b", '"', "é"), maxLength, size: "max" });
+  fc.assert(
+    fc.property(
+      fc.array(word(9), { minLength: 1 }),
+      fc.array(fc.tuple(word(2), fc.nat(), word(9))),
+      (secrets, asked) => {
+        const marked = (key) => ({ attributes: { key }, sensitive_attributes: [[attribute("key")]] });
+        const isCopy = copiesIn(stateOf(Object.fromEntries(secrets.map((key, n) => [`t.a[${n}]`, marked(key)]))));
+        for (const [before, pick, other] of asked) {
+          for (const text of [before + secrets[pick % secrets.length], other]) {
+            const holds = (secret) =>
+              secret.length >= 6 ? text.includes(secret) : secret.length >= 4 && text === secret;
+            expect(isCopy(text)).toBe(secrets.some(holds));
+          }
+        }
+      },
+    ),
+    { numRuns: 500 },
+  );
 });

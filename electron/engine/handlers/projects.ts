@@ -19,6 +19,7 @@ import { init } from "../terraform/init.ts";
 import { forgetCredentials } from "../terraform/remember.ts";
 import { forgetVersions } from "../terraform/version.ts";
 import type { Handlers } from "./handlers.ts";
+import { prepareFirstRows } from "./tree.ts";
 
 const RECENTS_KEPT = 8;
 
@@ -33,13 +34,15 @@ export const projectHandlers = {
         continue;
       }
       const { path, show } = await openProject(session, given);
+      const early = !first && show && !slotOf(session, show).store.remote ? slotOf(session, show) : undefined;
       // The window would ask for it only after its next frame.
-      if (!first && show && !slotOf(session, show).store.remote) void load(session, slotOf(session, show));
+      if (early) void load(session, early);
       first ??= show;
       // A data folder that cannot be written to must not stop anyone from looking.
       await changeSettings(session, ({ recents }) => ({
         recents: [...new Set([path, ...recents])].slice(0, RECENTS_KEPT),
       })).catch(() => {});
+      if (early) prepareFirstRows(session, early).catch(() => {});
     }
     return { show: first };
   },

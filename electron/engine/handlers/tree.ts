@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { TreeView } from "../../../shared/api/requests.ts";
 import { ancestorIds } from "../../../shared/changes/destination.ts";
 import { getOrCreate, memoByObject } from "../../../shared/memo.ts";
@@ -5,7 +6,7 @@ import { formatResource } from "../../../shared/state/address.ts";
 import type { Target } from "../../../shared/state/target.ts";
 import { flatten, type Line, wordRow } from "../../../shared/view/rows.ts";
 import type { StateTree } from "../../../shared/view/tree.ts";
-import type { Session } from "../session/session.ts";
+import type { Session, Slot } from "../session/session.ts";
 import { copiesFor, shownTree } from "../session/shown.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -63,3 +64,13 @@ export const treeHandlers = {
     return { index, toggled, row: line && wordRow(tree, line, copiesFor(session, view.state)) };
   },
 } satisfies Partial<Handlers>;
+
+const SCREENFUL = 60;
+
+/** Does, while the window draws a state's pane, what it will ask for next. */
+export async function prepareFirstRows(session: Session, slot: Slot): Promise<void> {
+  await slot.loading;
+  // The window is told of the reading first.
+  await setImmediate();
+  treeHandlers.rows(session, { view: { state: slot.store.id, filter: "", toggled: [] }, start: 0, end: SCREENFUL });
+}
