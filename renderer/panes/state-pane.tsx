@@ -7,6 +7,7 @@ import { engine } from "../engine/connection.ts";
 import { isUnread, useStateView } from "../engine/store.ts";
 import { Ago } from "../ui/ago.tsx";
 import { IconButton, Pill } from "../ui/controls.tsx";
+import { Path } from "../ui/long-text.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { StateBanners } from "./state-banners.tsx";
@@ -49,7 +50,9 @@ export function StatePane({ index }: { index: number }) {
       <header className="heading line">
         <div className="fill" title={state?.location}>
           <div className="line">
-            <h2 className="clip">{state?.label}</h2>
+            <h2 className="clip">
+              <Path text={state?.label} />
+            </h2>
             {state?.readOnly && <Pill>read-only</Pill>}
             {state?.encrypted && <Pill>encrypted</Pill>}
           </div>

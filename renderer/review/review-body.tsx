@@ -1,6 +1,5 @@
 import { useMemo, useState } from "react";
 import type { Review, StateReview, Trouble } from "../../shared/api/review.ts";
-import { COMMANDS } from "../../shared/commands.ts";
 import { plural } from "../../shared/words.ts";
 import { DiffBrowser, type Section } from "../diffs/diff-browser.tsx";
 import { RepeatDialog } from "../refactor/repeat-dialog.tsx";
@@ -44,9 +43,7 @@ function Remarks({ review, status, onSettle }: Props) {
       )}
       {notices.length > 0 && (
         <Banner text={firstLines(notices, MOST_REMARKS).join("\n")}>
-          {notices.some((notice) => notice.includes(COMMANDS.repeatChanges.label)) && (
-            <Button onClick={() => showDetour(<RepeatDialog />)}>Repeat there…</Button>
-          )}
+          {review.canRepeat && <Button onClick={() => showDetour(<RepeatDialog />)}>Repeat there…</Button>}
         </Banner>
       )}
       {dropped.length > 0 && (

@@ -13,6 +13,7 @@ import { openRootSettings } from "../roots/root-settings-dialog.tsx";
 import { WorkspaceDialog } from "../roots/workspace-dialog.tsx";
 import { IconButton } from "../ui/controls.tsx";
 import { showDialog } from "../ui/dialog.tsx";
+import { Path } from "../ui/long-text.tsx";
 import { reporting } from "../ui/toasts.tsx";
 import { Workspace } from "./workspace-row.tsx";
 import "./sidebar.css";
@@ -40,7 +41,7 @@ function Root({
   return (
     <div className="root">
       <div className="root-name line" title={path}>
-        <span className="clip fill">{name}</span>
+        <Path className="fill" text={name} />
         {hasWorkspaces && (
           <IconButton
             className="on-hover"
@@ -87,7 +88,7 @@ function Project({ project, filter }: { project: ProjectView; filter: string }) 
   return (
     <>
       <div className="project-name line" title={path}>
-        <span className="clip fill">{name}</span>
+        <Path className="fill" text={name} />
         <IconButton
           className="on-hover"
           icon={X}

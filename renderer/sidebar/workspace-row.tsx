@@ -7,6 +7,7 @@ import { useDrag, useDropTarget } from "../drag/drag.tsx";
 import { useStateView } from "../engine/store.ts";
 import { show, showBeside, usePanes } from "../panes/store.ts";
 import { IconButton } from "../ui/controls.tsx";
+import { Path } from "../ui/long-text.tsx";
 import { showMenu } from "../ui/menu.tsx";
 import { indexAfterKey, pickMode } from "../ui/virtual.ts";
 import { Condition } from "./condition.tsx";
@@ -50,7 +51,7 @@ export function Workspace({ id, hasSiblings }: { id: StateId; hasSiblings?: bool
         onKeyDown={stepThroughStates}
         onClick={(event) => open(pickMode(event) !== "only")}
       >
-        <span className="clip">{state?.name}</span>
+        <Path text={state?.name} />
         {hasSiblings && state?.selected && (
           <Check aria-label="selected">
             <title>The workspace that Terraform uses</title>

@@ -51,3 +51,10 @@ export function Brief({ text, longest = 90 }: { text: string; longest?: number }
     </>
   );
 }
+
+/** Paths differ at the end, so this gives up the start. */
+export const Path = ({ text, className = "" }: { text: string | undefined; className?: string }) => (
+  <span className={`clip path ${className}`}>
+    <bdi>{text}</bdi>
+  </span>
+);

@@ -35,7 +35,7 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect, child
   return (
     <AriaTabs className="stack fill" selectedKey={selected} onSelectionChange={(id) => onSelect(id as Id)}>
       <div className="tab-bar">
-        <TabList ref={list} className="tab-list" aria-label={label}>
+        <TabList ref={list} className={`tab-list ${overflows ? "overflowing" : ""}`} aria-label={label}>
           {entries.map(([id, text]) => (
             <Tab key={id} id={id} className="tab">
               {text}

@@ -40,6 +40,8 @@ export interface Review {
   states: StateReview[];
   /** Worth knowing; they do not stop the write. */
   notices: string[];
+  /** A notice is about other workspaces, in which the changes could be repeated. */
+  canRepeat?: boolean;
   droppedDependencies: string[];
   /** Staged steps that no longer fit the state. */
   troubles: Trouble[];

@@ -61,7 +61,7 @@ export const problemHandlers = {
     const actions = repair.actions();
     const isRewrite = document.damage && actions.some(({ kind }) => kind === "mend");
     await stage(session, {
-      label: `Repair: ${title}`,
+      label: `Repair “${title}”`,
       changes: changesFor(state, actions),
       indivisible: true,
       remarks: [`${label}.`, isRewrite ? recovered : undefined, problem?.unrecoverable].filter(

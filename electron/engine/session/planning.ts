@@ -2,7 +2,6 @@
 
 import type { Review } from "../../../shared/api/review.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
-import { COMMANDS } from "../../../shared/commands.ts";
 import { toFailure } from "../../../shared/failure.ts";
 import { missingProviders } from "../../../shared/view/code.ts";
 import { declaresAnything } from "../project/code.ts";
@@ -24,7 +23,7 @@ export function startPlanning(session: Session): MirrorOptions {
 export async function consultCode(
   session: Session,
   plan: Plan,
-): Promise<Pick<Review, "needsProof" | "movedCode" | "notices">> {
+): Promise<Pick<Review, "needsProof" | "movedCode" | "notices" | "canRepeat">> {
   const { documents, effects } = plan;
   const slots = [...documents.keys()].flatMap((id) => session.slots.get(id) ?? []);
   await Promise.all([...new Set(slots.flatMap(({ root }) => root ?? []))].map((entry) => refreshCode(session, entry)));
@@ -50,6 +49,6 @@ export async function consultCode(
   const needsProof = hasCli.includes(true) && hasCode && isReal;
   // A proof says this itself, beside the button that mends it.
   const shared = needsProof ? undefined : await sharedCode(session, plan);
-  if (shared) notices.push(shared.text + (shared.canRepeat ? ` Use “${COMMANDS.repeatChanges.label}”.` : ""));
-  return { needsProof, movedCode: await movedCode(session, effects), notices };
+  if (shared) notices.push(shared.text);
+  return { needsProof, movedCode: await movedCode(session, effects), notices, canRepeat: shared?.canRepeat };
 }
