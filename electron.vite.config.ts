@@ -1,5 +1,19 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
+import type { Plugin } from "vite";
+
+/** Has V8 compile the app on another thread as it loads, rather than function by function as a state opens. */
+const compileEagerly: Plugin = {
+  name: "compile-eagerly",
+  generateBundle: {
+    // The hint must come first in the file, and Vite puts its list of preloads above any banner.
+    order: "post",
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
 
 export default defineConfig({
   main: {
@@ -19,7 +33,7 @@ export default defineConfig({
   },
   renderer: {
     root: "renderer",
-    plugins: [react()],
+    plugins: [react(), compileEagerly],
     build: {
       target: "chrome140",
       minify: true,

@@ -70,10 +70,16 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
   const rewritten = new Map<Placed, string[]>();
   const added: Edge[] = [];
 
+  let last: { object: Placed; before: readonly string[]; after: string[] } | undefined;
   for (const object of objects) {
     const { now, was, instance } = object;
     const moved = whereabouts.get(was.state);
     const before = dependenciesOf(instance);
+    // The instances of a resource mostly share one list.
+    if (last?.before === before && last.object.now === now && last.object.was === was) {
+      rewritten.set(object, last.after);
+      continue;
+    }
     const listsHere = getOrCreate(lists, now.name, () => new Set());
     if (!hasMoved(object) && (listsHere.has(before) || !before.some((name) => moved?.has(withoutKeys(name))))) {
       listsHere.add(before);
@@ -90,8 +96,9 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
         if (hasMoved(object) || place.name !== name) added.push([now.name, place.name]);
       }
     }
-    rewritten.set(object, [...after]);
-    listsHere.add([...after]);
+    last = { object, before, after: [...after] };
+    rewritten.set(object, last.after);
+    listsHere.add(last.after);
   }
 
   const isFollowed = new Set(objects.map(({ address }) => address));

@@ -58,7 +58,9 @@ export function openResource(draft: Draft, address: string): DraftResource | und
   if (opened.has(address) || !resource) return opened.get(address);
   const objects = new Map<string, DraftObject[]>();
   for (const instance of resource.instances) {
-    getOrCreate(objects, formatKey(instance.key), () => []).push({ instance, origin: { state, resource, instance } });
+    const [key, object] = [formatKey(instance.key), { instance, origin: { state, resource, instance } }];
+    // An empty list that is added to takes room for many, and nearly every key has one object.
+    if (!objects.get(key)?.push(object)) objects.set(key, [object]);
   }
   opened.set(address, { header: resource, objects });
   return opened.get(address);

@@ -24,12 +24,14 @@ export async function readBytes(path: string): Promise<Uint8Array> {
   if (!stats) return new Uint8Array();
   if (!stats.isFile()) fail("unreadable", `${path} is not a regular file.`);
   if (stats.size > MAX_STATE_BYTES) fail("unreadable", `${path} is larger than the limit of 1 GiB.`);
-  // One read of the known size: readFile would come back to this thread for every 512 kB.
+  // readFile would come back to this thread for every 512 kB. Filling fresh memory is the cost, and two threads halve it.
+  const [buffer, half] = [Buffer.allocUnsafeSlow(stats.size), stats.size >> 1];
   const handle = await open(path, "r");
-  const { buffer, bytesRead } = await handle
-    .read(Buffer.allocUnsafeSlow(stats.size), 0, stats.size, 0)
-    .finally(() => handle.close());
-  return buffer.subarray(0, bytesRead);
+  const [first, second] = await Promise.all([
+    handle.read(buffer, 0, half, 0),
+    handle.read(buffer, half, stats.size - half, half),
+  ]).finally(() => handle.close());
+  return buffer.subarray(0, first.bytesRead < half ? first.bytesRead : half + second.bytesRead);
 }
 
 export function readingOf(bytes: Uint8Array, like?: StateDocument): Reading {
