@@ -9,7 +9,6 @@ import { applyPlan } from "../apply/apply.ts";
 import { expectAccepted, exposuresIn } from "../apply/exposure.ts";
 import { interruptedJournals } from "../apply/journal.ts";
 import { effectLines, type OpenState, type Proposal, planProposal, stateIn, storeNotices } from "../apply/proposal.ts";
-import { proposeRecovery } from "../apply/recovery.ts";
 import { readSettings } from "../data/settings.ts";
 import type { Vault } from "../data/vault.ts";
 import { locateState } from "../locate.ts";
@@ -25,6 +24,7 @@ async function rollBack(vault: Vault, proposal: Proposal, cause: unknown): Promi
   // Taking the objects back out of one state would lose them if their removal from the other landed after all.
   if (!journal || toFailure(cause).mayYetLand) throw cause;
   try {
+    const { proposeRecovery } = await import("../apply/recovery.ts");
     const recovery = await proposeRecovery(vault, journal, "roll-back", async ({ id }) => stateIn(proposal, id).store);
     await applyPlan(vault, recovery, await planProposal(recovery, []));
   } catch {

@@ -6,7 +6,6 @@ import { stepsForDamagedRemote } from "../doctor/remote-steps.ts";
 import { decryptInMirror } from "../proof/decrypt.ts";
 import { hostOf, serviceOf } from "../services/connect.ts";
 import { isHcp } from "../services/hcp/settings.ts";
-import { hostFault, versionFault } from "../services/hcp/version-fault.ts";
 import { deleteHcpWorkspace, readWorkspace } from "../services/hcp/workspaces.ts";
 import type { Backend } from "../stores/backend.ts";
 import { cliBackendStore } from "../stores/cli-backend.ts";
@@ -57,6 +56,7 @@ function backendAt({ root, workspace, cli: findCli }: Site): Backend {
       remove: async () => deleteHcpWorkspace(await host(), workspace),
       async fault() {
         const [connected, version] = [await host(), await versionOf(await cli(), root.path)];
+        const { hostFault, versionFault } = await import("../services/hcp/version-fault.ts");
         const constraints = version.kind === "terraform" ? await connected.api.constraints() : undefined;
         return (
           hostFault(constraints ?? {}, version) ??
