@@ -151,6 +151,8 @@ function readUtf8(bytes: Uint8Array, like?: StateDocument): StateDocument {
   };
   const outputList = fields.get("outputs");
   const { resources, repeats } = joinRepeats(blocks);
+  // Repeated blocks are written back by their places in the file, which a shared one does not know.
+  if (like && repeats.size > 0) return readUtf8(bytes);
   const read = {
     serial: readSerial(fields.get("serial")),
     lineage: text("lineage"),

@@ -52,3 +52,12 @@ test("a file that is cut off inside an unchanged resource is still refused", () 
   const text = stateOf([[0, 0, 1]]);
   expect(() => readState(encode(text.slice(0, -20)), readState(encode(text)))).toThrow("cut off");
 });
+
+test("blocks that repeat an address keep their order through an edit, since the last one's provider counts", () => {
+  const named = (name, provider) => ({ ...block([name, provider.length, 1]), provider });
+  const textWith = (...resources) => encode(JSON.stringify({ version: 4, resources }, null, 2));
+  const like = readState(textWith(named(1, "x"), named(2, "x"), named(3, "x"), named(4, "x"), named(0, "first")));
+  const document = readState(textWith(named(4, "x"), named(0, "first"), named(0, "last")), like);
+  const edited = { ...document, resources: document.resources.slice(1) };
+  expect(readState(concat(writeState(edited))).resources.map(({ provider }) => provider)).toEqual(["last"]);
+});
