@@ -43,8 +43,7 @@ interface Unread {
   next: Unread | undefined;
 }
 
-/** Tells whether a text equals or contains a value that this content marks. */
-export const copiesIn = memoByObject(({ resources, outputs }: Content): IsCopy => {
+function findCopies({ resources, outputs }: Content, decoding: "now" | "when needed"): IsCopy {
   const values = new Set<string>();
   const lengthsByStart = new Map<number, number[]>();
 
@@ -66,7 +65,7 @@ export const copiesIn = memoByObject(({ resources, outputs }: Content): IsCopy =
 
   const unread = new Map<number, Unread>();
   const note = (bytes: Uint8Array, at: number): void => {
-    const hash = hashOfStored(bytes, at);
+    const hash = decoding === "now" ? undefined : hashOfStored(bytes, at);
     if (hash === undefined) collect(treeAt(bytes, at), false);
     else unread.set(hash, { bytes, at, next: unread.get(hash) });
   };
@@ -90,7 +89,13 @@ export const copiesIn = memoByObject(({ resources, outputs }: Content): IsCopy =
     }
     return false;
   };
-});
+}
+
+/** Tells whether a text equals or contains a value that this content marks. It keeps the content's bytes in memory. */
+export const copiesIn = memoByObject((content: Content): IsCopy => findCopies(content, "when needed"));
+
+/** The same, but slower to make, and it lets the bytes go. */
+export const detachedCopiesIn = memoByObject((content: Content): IsCopy => findCopies(content, "now"));
 
 export const copiesInAny =
   (contents: readonly Content[]): IsCopy =>

@@ -6,7 +6,7 @@ import type { Effect } from "../../../shared/changes/outcome.ts";
 import { textOf } from "../../../shared/json/slice.ts";
 import { objectFinder } from "../../../shared/reconcile/diff.ts";
 import { addressOfObject, identityFinder, targetOf } from "../../../shared/reconcile/tracks.ts";
-import { copiesIn, type IsCopy } from "../../../shared/secrets/copies.ts";
+import { detachedCopiesIn, type IsCopy } from "../../../shared/secrets/copies.ts";
 import { type StateObject, sameObject } from "../../../shared/state/content.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import { parseInstance } from "../../../shared/state/instance.ts";
@@ -70,7 +70,7 @@ export async function lifeOf(session: Session, state: StateId, target: Target): 
     const effect = newer && stepOfLife(state, object, newer.object);
     if (newer && effect) {
       steps.push({ effect: detached(effect), entry: newer.entry });
-      copies.push(copiesIn(document), copiesIn(newer.document));
+      copies.push(detachedCopiesIn(document), detachedCopiesIn(newer.document));
     }
     known = object ?? known;
     newer = { object, entry, document };
