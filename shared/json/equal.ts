@@ -1,5 +1,15 @@
 import { matchingLength } from "./match.ts";
-import { BACKSLASH, COLON, LINE_FEED, QUOTE, skipSpace, skipString, skipValue } from "./scanner.ts";
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  LINE_FEED,
+  QUOTE,
+  skipSpace,
+  skipString,
+  skipValue,
+} from "./scanner.ts";
 import { canonical, treeAt } from "./tree.ts";
 
 /** Whether two valid values mean the same. Most pairs are settled by walking both in step, with nothing built. */
@@ -17,7 +27,9 @@ export function sameJson(
   let right = skipSpace(b, bStart + alike);
   while (left < aEnd && a[left] === b[right]) {
     if (a[left] !== QUOTE) {
-      if (left + 1 === aEnd) return right + 1 === skipValue(b, bStart);
+      // Only a number can go on where the other has ended.
+      if (left + 1 === aEnd)
+        return a[left] === CLOSE_OBJECT || a[left] === CLOSE_ARRAY || right + 1 === skipValue(b, bStart);
       left = skipSpace(a, left + 1);
       right = skipSpace(b, right + 1);
       continue;

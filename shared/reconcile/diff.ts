@@ -2,7 +2,7 @@ import type { Slice } from "../json/slice.ts";
 import { memoByObject } from "../memo.ts";
 import { formatResource } from "../state/address.ts";
 import { type StateObject, sameObject, sameOutput } from "../state/content.ts";
-import { type Content, type Resource, resourcesByAddress } from "../state/document.ts";
+import { type Content, type Instance, type Resource, resourcesByAddress } from "../state/document.ts";
 import { type ObjectTarget, objectSuffix, objectTarget } from "../state/target.ts";
 
 export interface ObjectDifference {
@@ -34,12 +34,18 @@ const linesUp = (a: Resource, b: Resource): boolean =>
   a.instances.length === b.instances.length &&
   a.instances.every(({ key, deposed }, at) => key === b.instances[at]?.key && deposed === b.instances[at]?.deposed);
 
+/** A comparison asks about its two sides many times, and where they are spelled unlike, each pass reads every byte. */
+const differingFrom = memoByObject((_: readonly Resource[]) => new WeakMap<readonly Resource[], Set<Instance>>());
+
 /** Objects that differ, matched by address. */
 export function diffObjects(from: Content, to: Content): ObjectDifference[] {
   const differences: ObjectDifference[] = [];
+  const suspects = differingFrom(from.resources).get(to.resources) ?? differingFrom(to.resources).get(from.resources);
+  const differing = new Set<Instance>();
   const compare = (before: StateObject | undefined, after: StateObject | undefined): void => {
     const either = before ?? after;
-    if (either && !sameObject(before, after)) {
+    if (either && (!suspects || suspects.has(either.instance)) && !sameObject(before, after)) {
+      differing.add(either.instance).add((after ?? either).instance);
       differences.push({ target: objectTarget(either.resource, either.instance), before, after });
     }
   };
@@ -63,6 +69,7 @@ export function diffObjects(from: Content, to: Content): ObjectDifference[] {
     if (!inFrom.has(resource.address))
       for (const instance of resource.instances) compare(undefined, { resource, instance });
   }
+  if (!suspects) differingFrom(from.resources).set(to.resources, differing);
   return differences;
 }
 

@@ -28,11 +28,14 @@ const COMPARED_FIELDS = [
 /** Older CLIs drop these on every pull and push, and the next refresh brings them back. */
 const DROPPED_FIELDS = ["identity", "skip_destroy"];
 
-function fieldOffsets({ source: { bytes }, start }: Slice): Map<string, number> {
+/** An output, or an instance, which knows where its largest field ends. */
+type Fields = Slice & Partial<Pick<Instance, "attributesAt" | "attributesEnd">>;
+
+function fieldOffsets({ source: { bytes }, start, attributesAt, attributesEnd }: Fields): Map<string, number> {
   const offsets = new Map<string, number>();
   walkMembers(bytes, start, (name, at) => {
     offsets.set(name, at);
-    return skipValue(bytes, at);
+    return (at === attributesAt && attributesEnd) || skipValue(bytes, at);
   });
   return offsets;
 }
@@ -44,11 +47,18 @@ function normalField({ source: { bytes } }: Slice, name: string, at: number | un
   return EMPTY.has(value) ? "" : value;
 }
 
-function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped: readonly string[] = []): boolean {
+function sameFields(
+  a: Fields,
+  b: Fields,
+  names: readonly string[],
+  unlessDropped: readonly string[] = [],
+  attributesMatch = false,
+): boolean {
   const [inA, inB] = [fieldOffsets(a), fieldOffsets(b)];
   return [...names, ...unlessDropped.filter((name) => inA.has(name) && inB.has(name))].every((name) => {
     const [left, right] = [inA.get(name), inB.get(name)];
     const isOnBoth = left !== undefined && right !== undefined;
+    if (attributesMatch && left === a.attributesAt && right === b.attributesAt) return true;
     if (isOnBoth && sameJson(a.source.bytes, left, b.source.bytes, right)) return true;
     return (
       !(isOnBoth && (name === "attributes" || name === "value")) &&
@@ -57,16 +67,15 @@ function sameFields(a: Slice, b: Slice, names: readonly string[], unlessDropped:
   });
 }
 
-/** What differs nearly always does so here, and finding that takes no walk through the other fields. */
-const attributesDiffer = ({ source, attributesAt, attributesEnd }: Instance, b: Instance): boolean =>
-  source.bytes[attributesAt] === OPEN_OBJECT &&
-  b.source.bytes[b.attributesAt] === OPEN_OBJECT &&
-  !sameJson(source.bytes, attributesAt, b.source.bytes, b.attributesAt, attributesEnd);
-
 function sameInstance(one: Instance, other: Instance): boolean {
   if (one === other) return true;
   const [a, b] = [settled(one), settled(other)];
-  return sameBytes(a, b) || (!attributesDiffer(a, b) && sameFields(a, b, COMPARED_FIELDS, DROPPED_FIELDS));
+  if (sameBytes(a, b)) return true;
+  const [left, right] = [a.source.bytes, b.source.bytes];
+  // What differs nearly always does so here, and finding that takes no walk through the other fields.
+  const haveAttributes = left[a.attributesAt] === OPEN_OBJECT && right[b.attributesAt] === OPEN_OBJECT;
+  if (haveAttributes && !sameJson(left, a.attributesAt, right, b.attributesAt, a.attributesEnd)) return false;
+  return sameFields(a, b, COMPARED_FIELDS, DROPPED_FIELDS, haveAttributes);
 }
 
 export const providerOf = ({ resource, instance }: StateObject): string => instance.provider ?? resource.provider;

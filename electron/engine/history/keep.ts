@@ -11,7 +11,7 @@ import { readSnapshot, storeSnapshot } from "./snapshots.ts";
 async function keepReading(vault: Vault, state: StateId, { bytes, document, versionId }: Reading): Promise<void> {
   const latest = (await readRecords(vault, state)).find(({ reason }) => reason !== "synced");
   // Two pulls of one state can differ in their bytes, so the content decides.
-  const known = latest && readState(await readSnapshot(vault, latest.snapshot));
+  const known = latest && readState(await readSnapshot(vault, latest.snapshot), document);
   if (known?.serial === document.serial && known.lineage === document.lineage && sameContent(known, document)) return;
   await addRecord(vault, state, { reason: "read", versionId, snapshot: await storeSnapshot(vault, [bytes]) });
   await pruneHistory(vault, state);

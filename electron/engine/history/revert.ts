@@ -16,10 +16,9 @@ export async function revertApply(
 ): Promise<Steering> {
   const courses: Course[] = [];
   for (const participant of record.states) {
-    const snapshots = [participant.before, record.after[participant.id] ?? participant.before];
-    const versions = await Promise.all(snapshots.map(async (id) => readState(await readSnapshot(vault, id))));
     const current = await currentOf(participant);
-    const [before, after] = versions as [StateDocument, StateDocument];
+    const after = readState(await readSnapshot(vault, record.after[participant.id] ?? participant.before), current);
+    const before = readState(await readSnapshot(vault, participant.before), after);
     if (areUnrelated(after, current))
       fail("refused", `${participant.label} has another lineage now, so that Apply was to a different state.`);
     if (areUnrelated(before, after))
@@ -27,7 +26,7 @@ export async function revertApply(
         "refused",
         "That force push changed the lineage. To undo it, choose Merge on the version before it, then Force push.",
       );
-    courses.push({ state: participant.id, versions, current });
+    courses.push({ state: participant.id, versions: [before, after], current });
   }
   return steer(courses, record.trails, "revert");
 }
