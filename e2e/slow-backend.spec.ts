@@ -64,3 +64,16 @@ test("a refresh that is stopped leaves the state as it was read", async ({ launc
   await expect(w.workspace("web / default")).toHaveText("default1");
   await expect(pane).not.toContainText("cancelled");
 });
+
+test("a comparison that is taking long can be cancelled", async ({ launch, backend }) => {
+  const project = await projectOn(backend);
+  const w = await launch([join(project, "web")]);
+  await w.button("Trust this folder").click();
+  await expect(w.row("web / default", "terraform_data.far")).toBeVisible({ timeout: 30_000 });
+  const answer = backend.fallSilent();
+  await w.answerFileDialog(join(project, "a/terraform.tfstate"));
+  await w.command("Compare with a file");
+  await w.button("Cancel", w.page.getByRole("status").filter({ hasText: "Comparing" })).click();
+  await expect(w.row("web / default", "terraform_data.far")).toBeVisible();
+  answer();
+});

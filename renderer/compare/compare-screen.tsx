@@ -118,7 +118,12 @@ export function CompareScreen() {
       </Empty>
     );
   }
-  if (!comparison) return <Loading text="Comparing" />;
+  if (!comparison)
+    return (
+      <Loading text="Comparing">
+        <Button onClick={closeComparison}>Cancel</Button>
+      </Loading>
+    );
   const { headline, advice, ancestor, entries, names } = comparison;
   return (
     <>

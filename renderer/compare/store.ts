@@ -33,12 +33,13 @@ export function pickNextUndecided(): void {
 }
 
 export async function showComparison(asking: Promise<Comparison>): Promise<void> {
-  const { state } = useCompare.getState();
+  const { local } = useCompare.getState();
   const answer = await asking.then(
     (comparison) => ({ comparison, failure: undefined }),
     (error) => ({ comparison: undefined, failure: toFailure(error) }),
   );
-  if (useCompare.getState().state !== state) return;
+  // It may have been cancelled meanwhile, and another begun.
+  if (useCompare.getState().local !== local) return;
   useCompare.setState(answer);
   pickNextUndecided();
 }

@@ -119,3 +119,15 @@ test("the pre-0.9 cache is compared as an upgraded copy, merged and archived", a
     expect.arrayContaining(["t.a", "null_resource.a[1]"]),
   );
 });
+
+test("a comparison that ends late does not take the place of one that was begun after it", async () => {
+  const folder = scratch({ "a.tfstate": stateText({ "t.a": "a" }) });
+  const { api, id } = await startEngine([folder]);
+  const state = await id("a.tfstate");
+  // A file that has just been emptied is given time to settle.
+  const files = scratch({ slow: "", quick: stateText({ "t.b": "b" }) });
+  await Promise.all(
+    ["slow", "quick"].map((name) => api.compare({ state, local: { kind: "file", path: join(files, name) } })),
+  );
+  expect((await api.comparison()).names.local).toContain("quick");
+});

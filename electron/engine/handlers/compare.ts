@@ -87,6 +87,7 @@ export const compareHandlers = {
   /** Coming back to the same two sides finds the decisions as they were left. */
   async compare(session, request) {
     const isSame = JSON.stringify(session.comparison?.request) === JSON.stringify(request);
+    session.wantedComparison = request;
     return comparisonView(
       session,
       await compareNow(session, isSame ? comparisonIn(session) : { request, entries: [], decisions: new Map() }),

@@ -69,8 +69,10 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   const { firstRemote = document } = earlier;
   const entries = local.document ? mergeEntries(local.document, document, ancestor, firstRemote) : [];
   const decisions = carryDecisions(earlier.decisions, earlier.entries, entries);
-  session.comparison = { request, chosen, decisions, entries, firstRemote, pairing: { local, remote, ancestor } };
-  return session.comparison;
+  const comparison = { request, chosen, decisions, entries, firstRemote, pairing: { local, remote, ancestor } };
+  // Otherwise one that was given up could end last, and be merged in place of the one on show.
+  if (JSON.stringify(request) === JSON.stringify(session.wantedComparison)) session.comparison = comparison;
+  return comparison;
 }
 
 export const comparisonIn = ({ comparison }: Session): OpenComparison =>

@@ -106,6 +106,8 @@ export interface Session {
   staging: Staging;
   interrupted: Journal[];
   comparison?: OpenComparison;
+  /** What the window last asked to compare. */
+  wantedComparison?: OpenComparison["request"];
   review?: {
     id: string;
     proposal: Proposal;
