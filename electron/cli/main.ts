@@ -103,6 +103,8 @@ function report(error: unknown): number {
   return REFUSALS.includes(code) ? 1 : 2;
 }
 
+// Node exits with 0 when nothing is left to wait for, even if the work has not finished.
+process.exitCode = 2;
 void run()
   .catch(report)
   .then((status) => {
