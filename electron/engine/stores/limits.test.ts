@@ -1,5 +1,5 @@
 // The engine is given a small heap, and little processor time where that can be capped, which no load uses up.
-import { truncateSync } from "node:fs";
+import { readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withEngineProcess } from "../../../e2e/support/engine-process.ts";
@@ -61,4 +61,25 @@ test("JSON in strings in strings is masked where it goes too deep to follow", as
     api.json({ state, target: at("t.a[0]"), form: "masked" }),
   );
   expect(JSON.parse(shown.text).attributes).toEqual({ id: "a", deep: MASK });
+});
+
+test("a state of 250 MB opens, is edited and is saved under that heap, with every other byte kept", async () => {
+  const one = stateText({ "t.NAME": { attributes: { id: "NAME", text: "x".repeat(1450) } } });
+  const template = JSON.stringify(JSON.parse(one).resources[0], null, 2);
+  const blocks = Array.from({ length: 150_000 }, (_, n) => template.replaceAll("NAME", `r${n}`));
+  const textOf = (serial, kept) =>
+    Buffer.from(
+      stateText({}, { serial }).replace('"resources": []', () => `"resources": [\n    ${kept.join(",\n    ")}\n  ]`),
+    );
+  const path = join(scratch(), "a.tfstate");
+  writeFileSync(path, textOf(1, blocks));
+  expect(statSync(path).size).toBeGreaterThan(250e6);
+
+  await withEngineProcess(scratch(), { env: CAPPED.env }, async ({ api, apply }) => {
+    const { show: state } = await api.open({ paths: [path] });
+    await api.load({ state });
+    await api.stageForget({ state, targets: [at("t.r0")] });
+    await apply();
+  });
+  expect(readFileSync(path).equals(textOf(2, blocks.slice(1)))).toBe(true);
 });
