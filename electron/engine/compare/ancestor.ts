@@ -61,13 +61,14 @@ async function provenAncestor(vault: Vault, file: OpenState, state: OpenState): 
 
   // A path proves nothing once another state has been copied over it, which the file's later backups can show.
   const since = (await backupFilesOf(file.store.location)).filter(({ time }) => time > record.time);
-  const fileVersions = [
-    file.reading.document,
-    ...(await Promise.all(since.map(({ version }) => tryVersion(vault, version)))),
-  ];
-  const isUnbroken =
-    fileVersions.every((version) => !version || mayDescend(version, content, content)) &&
+  let isUnbroken =
+    mayDescend(file.reading.document, content, content) &&
     mayDescend(state.reading.document, record.state, record.state.isEqual ? content : undefined);
+  // One at a time, since there may be dozens, each as large as the state.
+  for (const { version } of since) {
+    const backup = isUnbroken && (await tryVersion(vault, version));
+    if (backup) isUnbroken = mayDescend(backup, content, content);
+  }
   if (isUnbroken)
     return {
       content,

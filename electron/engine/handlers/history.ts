@@ -1,3 +1,5 @@
+import pLimit from "p-limit";
+import type { Requests } from "../../../shared/api/requests.ts";
 import type { StateId } from "../../../shared/changes/change.ts";
 import { effectsOfReplacing } from "../../../shared/changes/outcome.ts";
 import { restoreChanges } from "../../../shared/changes/restore.ts";
@@ -19,7 +21,7 @@ import { readingAt } from "../session/comparison.ts";
 import { addListing } from "../session/listings.ts";
 import { lifeOf, timelineUpToNow } from "../session/past.ts";
 import { currentIds, renameInRecord, reopen } from "../session/reopen.ts";
-import { labelIn } from "../session/session.ts";
+import { labelIn, type Session } from "../session/session.ts";
 import { shownDocument } from "../session/shown.ts";
 import { stage } from "../session/staging.ts";
 import { freshState, loadedState } from "../session/states.ts";
@@ -30,14 +32,23 @@ const differencesBetween = (state: StateId, from: StateDocument, to: StateDocume
   ...diffOutputs(from, to).map((difference) => ({ state, ...difference })),
 ];
 
+async function summarise(session: Session, { version, previous }: Requests["versionSummary"]) {
+  const { document } = await readingAt(session, version);
+  const before = previous && (await readingAt(session, previous).catch(() => undefined));
+  const tally = before && tallyOf(differencesBetween("", before.document, document), "");
+  return { serial: document.serial, instances: countInstances(document.resources), tally };
+}
+
+/** Every row in view asks at once. In turn, few versions are in memory, and each is read once for its two rows. */
+const inTurn = pLimit(1);
+
 export const historyHandlers = {
   timeline: (session, { state, pages }) => timelineUpToNow(session, state, pages),
 
-  async versionSummary(session, { version, previous }) {
-    const { document } = await readingAt(session, version);
-    const before = previous && (await readingAt(session, previous).catch(() => undefined));
-    const tally = before && tallyOf(differencesBetween("", before.document, document), "");
-    return { serial: document.serial, instances: countInstances(document.resources), tally };
+  versionSummary(session, request) {
+    // A backend that hangs must not hold up the rest.
+    const asksBackend = [request.version, request.previous].some((version) => version?.kind === "backend");
+    return asksBackend ? summarise(session, request) : inTurn(summarise, session, request);
   },
 
   async diffVersions(session, { state, from, to }) {

@@ -59,3 +59,12 @@ test("a staged restore of one object does not hold the version that it came from
   for (const { version } of past) await api.restore({ state, version, addresses: ["t.a"] });
   expect((await versionsInMemory()) - before).toBeLessThan(MOST_HELD);
 });
+
+test("the rows of a timeline, which all ask at once, do not have their versions read at once", async () => {
+  const { api, state, before } = await withHistory();
+  const versions = (await api.timeline({ state })).entries.slice(1).map(({ version }) => version);
+  const asking = versions.map((version, at) => api.versionSummary({ version, previous: versions[at + 1] }));
+  await Promise.race(asking);
+  expect((await versionsInMemory()) - before).toBeLessThan(MOST_HELD);
+  expect((await Promise.all(asking)).map(({ serial }) => serial).sort((a, b) => a - b)).toEqual([...versions.keys()]);
+});

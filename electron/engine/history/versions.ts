@@ -1,5 +1,6 @@
 import type { Version } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
+import type { StateDocument } from "../../../shared/state/document.ts";
 import type { Vault } from "../data/vault.ts";
 import { decryptedReading, fileStamp, readBytes, readStateFile } from "../stores/read-file.ts";
 import type { Reading, Store } from "../stores/store.ts";
@@ -18,16 +19,22 @@ export function bytesOfVersion(vault: Vault, version: PastVersion, store: Store 
   return store?.versions?.read(version.id) ?? fail("not-found", "That state is no longer open.");
 }
 
-/** `store` is the state that it is a version of. */
-export async function readVersion(vault: Vault, version: PastVersion, store?: Store): Promise<Reading> {
+/** `store` is the state that it is a version of, and `like` what that holds now. */
+export async function readVersion(
+  vault: Vault,
+  version: PastVersion,
+  store?: Store,
+  like?: StateDocument,
+): Promise<Reading> {
   const name = version.kind === "file" ? await fileStamp(version.path) : version.id;
   if (version.kind === "file" && !name) fail("not-found", `${version.path} does not exist.`);
   const stamp = `${store?.id} ${name}`;
+  const kin = { decrypt: store?.decrypt, like };
   const reading =
     recent.get(stamp) ??
     (version.kind === "file"
-      ? readStateFile(version.path, store)
-      : bytesOfVersion(vault, version, store).then((bytes) => decryptedReading(bytes, store)));
+      ? readStateFile(version.path, kin)
+      : bytesOfVersion(vault, version, store).then((bytes) => decryptedReading(bytes, kin)));
   recent.delete(stamp);
   recent.set(stamp, reading);
   reading.catch(() => recent.delete(stamp));

@@ -18,8 +18,10 @@ const otherSideOf = (session: Session, state: string) =>
   slotOf(session, state).reading?.recovery?.other ?? fail("not-found", "That file no longer holds two versions.");
 
 export async function readingAt(session: Session, version: Version): Promise<Reading> {
-  if (version.kind !== "state" && version.kind !== "other-side")
-    return readVersion(session.vault, version, session.slots.get(version.state ?? "")?.store);
+  if (version.kind !== "state" && version.kind !== "other-side") {
+    const slot = session.slots.get(version.state ?? "");
+    return readVersion(session.vault, version, slot?.store, slot?.reading?.document);
+  }
   const { reading } = await loadedState(session, version.id);
   return version.kind === "state" ? reading : { ...reading, document: otherSideOf(session, version.id).document };
 }
