@@ -60,6 +60,14 @@ function concernedObjects({ state, base, opened }: Draft, moved: Moved | undefin
 
 type Whereabouts = Map<StateId, Moved>;
 
+/** The instances of a resource mostly share one list, which is then worked out once. */
+interface Rewrite {
+  first: Placed;
+  instances: Instance[];
+  before: readonly string[];
+  after: string[];
+}
+
 function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Whereabouts): DroppedDependency[] {
   const { state } = draft;
   const dropped = new Map<string, DroppedDependency>();
@@ -67,17 +75,16 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
     dropped.set(`${dependant}\n${dependency}`, { state, dependant, dependency, reason });
   };
   const lists = new Map<string, Set<readonly string[]>>();
-  const rewritten = new Map<Placed, string[]>();
+  const rewrites: Rewrite[] = [];
   const added: Edge[] = [];
 
-  let last: { object: Placed; before: readonly string[]; after: string[] } | undefined;
   for (const object of objects) {
     const { now, was, instance } = object;
     const moved = whereabouts.get(was.state);
     const before = dependenciesOf(instance);
-    // The instances of a resource mostly share one list.
-    if (last?.before === before && last.object.now === now && last.object.was === was) {
-      rewritten.set(object, last.after);
+    const last = rewrites.at(-1);
+    if (last?.before === before && last.first.now === now && last.first.was === was) {
+      last.instances.push(instance);
       continue;
     }
     const listsHere = getOrCreate(lists, now.name, () => new Set());
@@ -96,9 +103,9 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
         if (hasMoved(object) || place.name !== name) added.push([now.name, place.name]);
       }
     }
-    last = { object, before, after: [...after] };
-    rewritten.set(object, last.after);
-    listsHere.add(last.after);
+    const rewrite = { first: object, instances: [instance], before, after: [...after] };
+    rewrites.push(rewrite);
+    listsHere.add(rewrite.after);
   }
 
   const isFollowed = new Set(objects.map(({ address }) => address));
@@ -116,11 +123,12 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
   }
 
   const finalLists = new Map<string, Map<Instance, string[]>>();
-  for (const [{ instance, address, now }, list] of rewritten) {
-    const before = dependenciesOf(instance);
-    const after = list.filter((name) => !closing.has(`${now.name}\n${name}`));
+  for (const { first, instances, before, after: list } of rewrites) {
+    const after = list.filter((name) => !closing.has(`${first.now.name}\n${name}`));
     if (after.length === before.length && after.every((name, at) => name === before[at])) continue;
-    getOrCreate(finalLists, address, () => new Map()).set(instance, after.sort(compareText));
+    const byInstance = getOrCreate(finalLists, first.address, () => new Map());
+    after.sort(compareText);
+    for (const instance of instances) byInstance.set(instance, after);
   }
   for (const [address, byInstance] of finalLists) {
     const resource = openResource(draft, address);

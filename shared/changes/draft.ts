@@ -113,7 +113,12 @@ export function resourcesIn(draft: Draft, target: Target): DraftResource[] {
   return addresses.flatMap((address) => openResource(draft, address) ?? []);
 }
 
-export const objectsOf = (resource: DraftResource): DraftObject[] => [...resource.objects.values()].flat();
+export function objectsOf(resource: DraftResource): DraftObject[] {
+  const all: DraftObject[] = [];
+  // `flat` takes several times as long.
+  for (const objects of resource.objects.values()) for (const object of objects) all.push(object);
+  return all;
+}
 
 export function objectsIn(draft: Draft, target: Target): StateObject[] {
   return resourcesIn(draft, target).flatMap((resource) => {

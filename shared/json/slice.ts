@@ -55,15 +55,15 @@ export function append(slices: Slice[], next: Slice): void {
   } else if (next.end > next.start) slices.push(next);
 }
 
-const SMALL = 16 << 10;
+const SMALL = 256;
 
 /** Copies each run of small slices into one, since every slice costs a step in writing, hashing and compressing. */
 export function gatherSmall(slices: readonly Slice[]): Slice[] {
   const gathered: Slice[] = [];
-  let run: Slice[] = [];
+  const run: Slice[] = [];
   const endRun = (): void => {
-    if (run.length > 0) gathered.push(sliceOfBytes(concat(run), ONE_LINE));
-    run = [];
+    if (run.length > 0) gathered.push(run.length > 1 ? sliceOfBytes(concat(run), ONE_LINE) : (run[0] as Slice));
+    run.length = 0;
   };
   for (const slice of slices) {
     if (slice.end - slice.start >= SMALL) endRun();

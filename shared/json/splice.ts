@@ -1,7 +1,7 @@
 // Rebuilds one object or array from slices, keeping the source's own bytes between untouched neighbours.
 import { memoByObject } from "../memo.ts";
 import { type Layout, lineBreak } from "./layout.ts";
-import { COMMA, skipSpace, skipValue } from "./scanner.ts";
+import { COMMA, SPACE, skipSpace, skipValue } from "./scanner.ts";
 import { append, literal, type Slice } from "./slice.ts";
 import { toJson } from "./text.ts";
 import { walkMembers } from "./walk.ts";
@@ -76,4 +76,18 @@ export function editMembers(
     members.splice(after + 1, 0, { name, content: [literal(toJson(name) + source.layout.colon), ...value] });
   }
   return joinEntries("{}", members, source.layout, depth, object);
+}
+
+function skipSpaceBack(bytes: Uint8Array, end: number): number {
+  let at = end;
+  while ((bytes[at - 1] as number) <= SPACE) at--;
+  return at;
+}
+
+/** `editMembers` for one member that is known to stand at `valueAt`, after another, with no comma in its name. */
+export function editMemberAt({ source, start, end }: Slice, valueAt: number, value?: readonly Slice[]): Slice[] {
+  const { bytes } = source;
+  const rest = { source, start: skipValue(bytes, valueAt), end };
+  if (value) return [{ source, start, end: valueAt }, ...value, rest];
+  return [{ source, start, end: skipSpaceBack(bytes, bytes.lastIndexOf(COMMA, valueAt)) }, rest];
 }

@@ -1,7 +1,7 @@
 import { type Layout, ONE_LINE, respace } from "../json/layout.ts";
 import { expectEnd, OPEN_ARRAY, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
 import { concat, laidOut, repeatsAt, type Slice, type Source } from "../json/slice.ts";
-import { editMembers } from "../json/splice.ts";
+import { editMemberAt, editMembers } from "../json/splice.ts";
 import { decodeString, encode, toJson } from "../json/text.ts";
 import { type JsonNode, treeAt } from "../json/tree.ts";
 import { findMember, walkItems } from "../json/walk.ts";
@@ -11,10 +11,13 @@ import { DEPTH, type Instance } from "./document.ts";
 import { INSTANCE_FIELDS } from "./fields.ts";
 import { readInstance } from "./read-resource.ts";
 
-export const withField = (instance: Instance, name: string, value: unknown): Instance => ({
+const withEdits = (instance: Instance, edits: NonNullable<Instance["edits"]>): Instance => ({
   ...instance,
-  edits: { ...instance.edits, [name]: value },
+  edits: instance.edits ? { ...instance.edits, ...edits } : edits,
 });
+
+export const withField = (instance: Instance, name: string, value: unknown): Instance =>
+  withEdits(instance, { [name]: value });
 
 export const withKey = (instance: Instance, key: InstanceKey): Instance =>
   key === instance.key ? instance : { ...withField(instance, "index_key", key), key };
@@ -28,7 +31,7 @@ export const withProvider = (instance: Instance, provider: string | undefined): 
   provider === instance.provider ? instance : { ...withField(instance, "provider", provider), provider };
 
 export const withDependencies = (instance: Instance, dependencies: readonly string[]): Instance =>
-  withField(instance, "dependencies", dependencies.length > 0 ? dependencies : undefined);
+  withEdits(instance, { dependencies: dependencies.length > 0 ? dependencies : undefined });
 
 /** Many instances are given the same new value at once, as when all depend on what moved. */
 const fieldValuesIn = memoByObject((layout: Layout) =>
@@ -37,12 +40,16 @@ const fieldValuesIn = memoByObject((layout: Layout) =>
 
 /** The instance's JSON with its pending edits, in its own source's layout. */
 export function instanceSlices(instance: Instance): Slice[] {
-  const { source, edits, attributesAt, attributesEnd } = instance;
+  const { source, edits, attributesAt, attributesEnd, dependenciesAt } = instance;
   if (!edits) return [instance];
-  const values = Object.entries(edits).map(
-    ([name, value]) => [name, value === undefined ? undefined : fieldValuesIn(source.layout)(toJson(value))] as const,
-  );
-  return editMembers(instance, new Map(values), INSTANCE_FIELDS, DEPTH.instance, {
+  const printed = (value: unknown): Slice[] | undefined =>
+    value === undefined ? undefined : fieldValuesIn(source.layout)(toJson(value));
+  const names = Object.keys(edits);
+  // One move can alter this in every instance of a state, and the index knows where it is.
+  if (names.length === 1 && names[0] === "dependencies" && attributesAt !== -1 && dependenciesAt > attributesAt)
+    return editMemberAt(instance, dependenciesAt, printed(edits.dependencies));
+  const values = new Map(names.map((name) => [name, printed(edits[name])]));
+  return editMembers(instance, values, INSTANCE_FIELDS, DEPTH.instance, {
     source,
     start: attributesAt,
     end: attributesEnd,

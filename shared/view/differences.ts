@@ -99,9 +99,12 @@ export function itemsFor(
   labelOf: (state: StateId) => string,
   tone?: "plain",
 ): DiffItem[] {
-  const items = differences.flatMap((difference, item) => {
+  const items: DiffItem[] = [];
+  differences.forEach((difference, item) => {
     const words = wordsFor(difference, state, labelOf);
-    return words ? [{ ...words, note: tone && words.kind !== "renamed" ? "" : words.note, item }] : [];
+    if (!words) return;
+    const { kind, address, note } = words;
+    items.push({ kind, address, note: tone && kind !== "renamed" ? "" : note, item });
   });
   return items.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
 }

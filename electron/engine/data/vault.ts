@@ -36,10 +36,13 @@ export function openVault(home: string): Vault {
 
     async nameOf(chunks) {
       const hash = createHmac("sha256", await keyFor("names"));
+      let sincePause = 0;
       for (const chunk of chunks) {
         for (let at = 0; at < chunk.length; at += HASH_STEP) {
-          if (at > 0) await setImmediate();
-          hash.update(chunk.subarray(at, at + HASH_STEP));
+          if (sincePause >= HASH_STEP) sincePause = await setImmediate(0);
+          const step = chunk.length > HASH_STEP ? chunk.subarray(at, at + HASH_STEP) : chunk;
+          hash.update(step);
+          sincePause += step.length;
         }
       }
       return hash.digest("hex").slice(0, 40);
