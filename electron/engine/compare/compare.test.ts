@@ -1,8 +1,11 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
 import { FORMAT_3, idsOf, stateText } from "../../../e2e/support/states.ts";
+import { comparableDocument } from "./sides.ts";
+
+vi.mock("./sides.ts", { spy: true });
 
 const at = (serial, specs, outputs) => stateText(specs, { serial, outputs });
 
@@ -126,8 +129,77 @@ test("a comparison that ends late does not take the place of one that was begun 
   const state = await id("a.tfstate");
   // A file that has just been emptied is given time to settle.
   const files = scratch({ slow: "", quick: stateText({ "t.b": "b" }) });
-  await Promise.all(
+  await Promise.allSettled(
     ["slow", "quick"].map((name) => api.compare({ state, local: { kind: "file", path: join(files, name) } })),
   );
   expect((await api.comparison()).names.local).toContain("quick");
+});
+
+/** Runs `ask`, and holds it up just before it has an answer. The function that is returned lets it end. */
+async function heldUp(ask) {
+  let release = () => {};
+  const reached = new Promise((reach) =>
+    vi.mocked(comparableDocument).mockImplementationOnce(async (_, { document }) => {
+      await new Promise((resolve) => {
+        release = () => resolve(undefined);
+        reach(undefined);
+      });
+      return document;
+    }),
+  );
+  const answer = ask();
+  await reached;
+  return () => {
+    release();
+    return answer;
+  };
+}
+
+async function threeStates() {
+  const engine = await startEngine([
+    scratch(Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.tfstate`, stateText({ [`t.${name}`]: name })]))),
+  ]);
+  const { api } = engine;
+  const [state, b, c] = await Promise.all(["a", "b", "c"].map((name) => engine.id(`${name}.tfstate`)));
+  const compare = (id) => api.compare({ state, local: { kind: "state", id } });
+  const keepRemote = ({ entries }) =>
+    api.decide({ entries: entries.map(({ id }) => id), decision: { choice: "remote" } });
+  const results = async () => (await api.comparison()).entries.map(({ result }) => result);
+  return { api, b, c, compare, keepRemote, results };
+}
+
+test("a change of ancestor that was given up is not shown over the next comparison", async () => {
+  const { api, b, c, compare } = await threeStates();
+  await compare(b);
+  const end = await heldUp(() => api.chooseAncestor({ ancestor: "none", proven: false }));
+  await compare(c);
+  await expect(end()).rejects.toMatchObject({ code: "cancelled" });
+});
+
+test("a comparison that was cancelled and asked for again keeps the decisions that are made next", async () => {
+  const { api, b, compare, keepRemote, results } = await threeStates();
+  const end = await heldUp(() => compare(b));
+  await api.closeComparison();
+  await keepRemote(await compare(b));
+  await end().catch(() => {});
+  expect(await results()).toEqual(["remote", "remote"]);
+});
+
+test("a comparison that was cancelled leaves the decisions of the one before it", async () => {
+  const { api, b, c, compare, keepRemote, results } = await threeStates();
+  await keepRemote(await compare(b));
+  const end = await heldUp(() => compare(c));
+  await api.closeComparison();
+  await end().catch(() => {});
+  await compare(b);
+  expect(await results()).toEqual(["remote", "remote"]);
+});
+
+test("a decision that is made between two refreshes outlives the later", async () => {
+  const { api, b, compare, keepRemote, results } = await threeStates();
+  await compare(b);
+  const end = await heldUp(() => api.comparison());
+  await keepRemote(await api.comparison());
+  await end();
+  expect(await results()).toEqual(["remote", "remote"]);
 });

@@ -88,15 +88,14 @@ export const compareHandlers = {
   async compare(session, request) {
     const isSame = JSON.stringify(session.comparison?.request) === JSON.stringify(request);
     session.wantedComparison = request;
-    return comparisonView(
-      session,
-      await compareNow(session, isSame ? comparisonIn(session) : { request, entries: [], decisions: new Map() }),
-    );
+    const earlier = isSame ? comparisonIn(session) : { entries: [], decisions: new Map() };
+    return comparisonView(session, await compareNow(session, { ...earlier, request }));
   },
 
   comparison: async (session) => comparisonView(session, await compareNow(session, comparisonIn(session))),
 
   closeComparison(session) {
+    session.wantedComparison = undefined;
     if (session.comparison?.decisions.size === 0) session.comparison = undefined;
   },
 

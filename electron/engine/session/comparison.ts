@@ -68,13 +68,15 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   const ancestor = chosen
     ? chosen.ancestor
     : (gitBase ?? (local.document && (await findAncestor(session.vault, local.document, local.file, remote))));
-  const { firstRemote = document } = earlier;
+  // One that was given up can end last, and must be neither merged in place of the one on show nor shown over it.
+  if (request !== session.wantedComparison) fail("cancelled", "That comparison has been closed.");
+  // Another refresh may have ended meanwhile, and decisions been made on that.
+  const latest = session.comparison?.request === request ? session.comparison : earlier;
+  const { firstRemote = document } = latest;
   const entries = local.document ? mergeEntries(local.document, document, ancestor, firstRemote) : [];
-  const decisions = carryDecisions(earlier.decisions, earlier.entries, entries);
-  const comparison = { request, chosen, decisions, entries, firstRemote, pairing: { local, remote, ancestor } };
-  // Otherwise one that was given up could end last, and be merged in place of the one on show.
-  if (JSON.stringify(request) === JSON.stringify(session.wantedComparison)) session.comparison = comparison;
-  return comparison;
+  const decisions = carryDecisions(latest.decisions, latest.entries, entries);
+  session.comparison = { request, chosen, decisions, entries, firstRemote, pairing: { local, remote, ancestor } };
+  return session.comparison;
 }
 
 export const comparisonIn = ({ comparison }: Session): OpenComparison =>

@@ -106,7 +106,7 @@ export interface Session {
   staging: Staging;
   interrupted: Journal[];
   comparison?: OpenComparison;
-  /** What the window last asked to compare. */
+  /** The very request that the window has open or is waiting for. */
   wantedComparison?: OpenComparison["request"];
   review?: {
     id: string;
