@@ -136,3 +136,19 @@ test("merge writes a serial above both, or names every conflict and writes nothi
     stderr: expect.stringContaining("not overwritten"),
   });
 });
+
+test.each([
+  "merge twice newer --out merged",
+  "merge newer newer --out twice",
+  "pull newer twice",
+  "push twice newer",
+  "push newer twice --force",
+])("%s is refused where it would overlook one of two objects at an address", async (line) => {
+  const twice = at(5, { "t.a[0]": "one", "t.a[1]": "two" }).replace('"index_key": 1', '"index_key": 0');
+  const { folder, run } = shell({ twice, newer: at(6, { "t.a[0]": "two", "t.b": "b" }) });
+  expect(await run(line)).toMatchObject({
+    exitCode: 1,
+    stderr: "twice lists different objects as t.a[0]. Repair that first.",
+  });
+  expect([read(folder, "twice"), existsSync(join(folder, "merged"))]).toEqual([twice, false]);
+});

@@ -123,6 +123,16 @@ test("the pre-0.9 cache is compared as an upgraded copy, merged and archived", a
   );
 });
 
+test("a side that lists an address twice is compared only if both entries are the same", async () => {
+  const twice = (first) => at(5, { "t.a[0]": first, "t.a[1]": "two" }).replace('"index_key": 1', '"index_key": 0');
+  const { compare } = await root(at(6, { "t.a[0]": "two" }), { rivals: twice("one"), copies: twice("two") });
+  await expect(compare("rivals")).rejects.toThrow("rivals lists different objects as t.a[0]");
+  expect((await compare("copies")).entries).toEqual([]);
+  await expect((await root(twice("one"), { work: at(6, { "t.a[0]": "two" }) })).compare("work")).rejects.toThrow(
+    "r / default lists different objects",
+  );
+});
+
 test("a comparison that ends late does not take the place of one that was begun after it", async () => {
   const folder = scratch({ "a.tfstate": stateText({ "t.a": "a" }) });
   const { api, id } = await startEngine([folder]);

@@ -1,6 +1,7 @@
 import { fail } from "../../../shared/failure.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
 import { resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { expectNoRivals } from "../../../shared/reconcile/rivals.ts";
 import { areUnrelated, lostByOverwriting } from "../../../shared/reconcile/verdict.ts";
 import { wordEntry } from "../../../shared/reconcile/wording.ts";
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
@@ -22,6 +23,9 @@ export async function proposeMergeToFile(
   out: OpenState,
 ): Promise<Proposal> {
   const [local, remote] = [await documentOf(vault, localState), await documentOf(vault, remoteState)];
+  expectNoRivals(localState.label, local);
+  expectNoRivals(remoteState.label, remote);
+  expectNoRivals(out.label, out.reading.document);
   const labels = { local: localState.label, remote: remoteState.label };
   const ancestor = base && (await documentOf(vault, base));
   if (areUnrelated(local, remote))

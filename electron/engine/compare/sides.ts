@@ -1,5 +1,6 @@
 // Two states laid side by side, for the window and the command line alike.
 
+import { expectNoRivals } from "../../../shared/reconcile/rivals.ts";
 import { type Sides, type Verdict, verdictOf } from "../../../shared/reconcile/verdict.ts";
 import { wordVerdict } from "../../../shared/reconcile/wording.ts";
 import { CURRENT_FORMAT, type StateDocument } from "../../../shared/state/document.ts";
@@ -42,6 +43,8 @@ export const fileInput = async (vault: Vault, file: OpenState): Promise<LocalInp
 
 export async function pairWithFile(vault: Vault, file: OpenState, remote: OpenState): Promise<Pairing> {
   const local = await fileInput(vault, file);
+  expectNoRivals(local.label, local.document);
+  expectNoRivals(remote.label, remote.reading.document);
   return { local, remote, ancestor: local.document && (await findAncestor(vault, local.document, file, remote)) };
 }
 

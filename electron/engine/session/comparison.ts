@@ -4,6 +4,7 @@ import type { Requests, Version } from "../../../shared/api/requests.ts";
 import { fail } from "../../../shared/failure.ts";
 import { mergeEntries } from "../../../shared/reconcile/merge.ts";
 import { carryDecisions, type Resolution, resolveMerge } from "../../../shared/reconcile/resolve.ts";
+import { expectNoRivals } from "../../../shared/reconcile/rivals.ts";
 import { CURRENT_FORMAT } from "../../../shared/state/document.ts";
 import { findAncestor } from "../compare/ancestor.ts";
 import { comparableDocument, fileInput, type LocalInput } from "../compare/sides.ts";
@@ -63,6 +64,11 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   if (document.format < CURRENT_FORMAT)
     fail("refused", `${remote.label} has format ${document.format}. Upgrade it before comparing.`);
   if (local.file?.store.id === remote.store.id) fail("refused", `That file is ${remote.label} itself. Choose another.`);
+  // Two versions in one damaged file can be repaired in no other way than by comparing them.
+  if (request.local.kind !== "other-side") {
+    expectNoRivals(local.label, local.document);
+    expectNoRivals(remote.label, document);
+  }
   const base = request.local.kind === "other-side" ? otherSideOf(session, request.state).base : undefined;
   const gitBase = base && { content: base, proven: true, name: `serial ${base.serial}, git's base` };
   const ancestor = chosen
