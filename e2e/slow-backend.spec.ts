@@ -77,3 +77,18 @@ test("a comparison that is taking long can be cancelled", async ({ launch, backe
   await expect(w.row("web / default", "terraform_data.far")).toBeVisible();
   answer();
 });
+
+test("a revert that is taking long says that it is under way", async ({ launch, backend }) => {
+  const w = await launch([join(await projectOn(backend), "web")]);
+  await w.button("Trust this folder").click();
+  const row = w.row("web / default", "terraform_data.far");
+  await expect(row).toBeVisible({ timeout: 30_000 });
+  await w.menu(row, "Taint");
+  await w.applyStaged("unproven");
+  const answer = backend.fallSilent();
+  await w.command("Revert the last Apply");
+  await expect(w.bar.getByRole("status")).toHaveText("Staging the changes…");
+  answer();
+  await expect(w.bar).toContainText("1 staged change", { timeout: 30_000 });
+  await expect(w.bar.getByRole("status")).toBeHidden();
+});

@@ -1,11 +1,12 @@
 import { plural } from "../../shared/words.ts";
 import { runCommand } from "../commands/actions.tsx";
 import { useEngine } from "../engine/store.ts";
-import { Button, Pill, TallyText } from "../ui/controls.tsx";
+import { Button, Pill, Spinner, TallyText } from "../ui/controls.tsx";
 
 export function StagedBar() {
   const { steps, redo, troubled } = useEngine(({ staged }) => staged);
   const touched = Object.values(useEngine(({ states }) => states)).filter(({ staged }) => staged);
+  const isStaging = useEngine(({ slowStagings }) => slowStagings > 0);
   const hasSteps = steps.length > 0;
   return (
     <footer className="bottom-bar line">
@@ -22,11 +23,18 @@ export function StagedBar() {
             {staged && <TallyText tally={staged} />}
           </span>
         ))}
-        <span className="clip dim fill">
-          {hasSteps
-            ? "Nothing is written until you apply."
-            : "No staged changes. Drag resources to move them, or right-click for more."}
-        </span>
+        {isStaging ? (
+          <span className="line fill" role="status">
+            <Spinner />
+            Staging the changes…
+          </span>
+        ) : (
+          <span className="clip dim fill">
+            {hasSteps
+              ? "Nothing is written until you apply."
+              : "No staged changes. Drag resources to move them, or right-click for more."}
+          </span>
+        )}
       </div>
       {(hasSteps || redo) && (
         <>

@@ -24,8 +24,25 @@ function nextPort(): Promise<MessagePort> {
 
 let connection: Promise<Connection> | undefined;
 
+const isStaging = (method: Method): boolean =>
+  method.startsWith("stage") || ["revert", "restore", "repair", "undo", "redo"].includes(method);
+
+const NOTICEABLE_MS = 500;
+
+/** These may have no dialog to wait in, and take many seconds where they change much of a large state. */
+function noteStaging(): () => void {
+  const count = (step: number): void =>
+    useEngine.setState(({ slowStagings }) => ({ slowStagings: slowStagings + step }));
+  let isSlow = false;
+  const timer = setTimeout(() => {
+    isSlow = true;
+    count(1);
+  }, NOTICEABLE_MS);
+  return () => (isSlow ? count(-1) : clearTimeout(timer));
+}
+
 async function call(method: Method, request: unknown): Promise<unknown> {
-  const reply = await (await connection)?.call(method, request);
+  const reply = await (await connection)?.call(method, request).finally(isStaging(method) ? noteStaging() : undefined);
   if (!reply?.failure) return reply?.value;
   const { code, message } = reply.failure;
   if (code !== "exposure") throw new FailureError(reply.failure);

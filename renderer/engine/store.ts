@@ -6,6 +6,8 @@ import type { Failure } from "../../shared/failure.ts";
 
 interface EngineStore extends Overview {
   progress?: Progress;
+  /** How many requests to change what is staged have kept the user waiting. */
+  slowStagings: number;
 }
 
 export const useEngine = create<EngineStore>(() => ({
@@ -13,6 +15,7 @@ export const useEngine = create<EngineStore>(() => ({
   states: {},
   recents: [],
   staged: { steps: [], troubled: 0 },
+  slowStagings: 0,
 }));
 
 export const useStateView = (id: StateId | undefined): StateView | undefined =>
