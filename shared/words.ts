@@ -8,6 +8,9 @@ export const formatCount = (count: number): string => String(count).replace(/\B(
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
 
+export const listed = (addresses: readonly string[]): string =>
+  addresses.slice(0, 4).join(", ") + (addresses.length > 4 ? ` and ${plural(addresses.length - 4, "other")}` : "");
+
 const UNITS = [
   ["d", 86_400],
   ["h", 3600],

@@ -2,13 +2,10 @@ import type { TimelineEntry } from "../../shared/api/compare.ts";
 import type { StateView } from "../../shared/api/overview.ts";
 import type { Version } from "../../shared/api/requests.ts";
 import { fail } from "../../shared/failure.ts";
-import { plural } from "../../shared/words.ts";
+import { listed } from "../../shared/words.ts";
 import { engine } from "../engine/connection.ts";
 import { desktop } from "../engine/desktop.ts";
 import { toast } from "../ui/toasts.tsx";
-
-const listed = (addresses: readonly string[]): string =>
-  addresses.slice(0, 4).join(", ") + (addresses.length > 4 ? ` and ${plural(addresses.length - 4, "other")}` : "");
 
 export async function restore(state: StateView, version: Version, addresses?: string[]): Promise<void> {
   const { untracked } = await engine.restore({ state: state.id, version, addresses });

@@ -10,7 +10,7 @@ import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { countInstances, type StateDocument } from "../../../shared/state/document.ts";
 import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
-import { plural } from "../../../shared/words.ts";
+import { listed, plural } from "../../../shared/words.ts";
 import { expectAccepted, wordExposure } from "../apply/exposure.ts";
 import { comparableDocument } from "../compare/sides.ts";
 import { createFile, errorCode } from "../files.ts";
@@ -118,7 +118,7 @@ export const historyHandlers = {
       fail(
         "refused",
         kept.length > 0
-          ? `Nothing can be reverted without undoing later work on ${kept.join(", ")}.`
+          ? `Nothing can be reverted without undoing later work on ${listed(kept)}.`
           : "That Apply has been undone already.",
       );
     await stage(session, { label: `Revert: ${record.title}`, changes, indivisible: true });

@@ -66,6 +66,17 @@ test("a revert undoes a move in both states, and keeps later work", async () => 
   expect(ids()).toEqual([{ "t.a": "a" }, { "t.b": "replaced", "t.later": "l" }]);
 });
 
+test("a revert that later work rules out names a few of the objects, and counts the rest", async () => {
+  const { folder, engine, api, a, b } = await moved();
+  writeFiles(folder, { "b.tfstate": stateText({ "t.a": "a", "t.b": "b", "t.c": "c" }, { serial: 3 }) });
+  await api.load({ state: b, again: true });
+  await api.stageMove({ state: b, toState: a, targets: [at("t.a"), at("t.b"), at("t.c")] });
+  await engine.apply();
+  writeFiles(folder, { "a.tfstate": stateText({ "t.a": "x", "t.b": "y", "t.c": "z" }, { serial: 9 }) });
+  const [{ apply }] = (await api.timeline({ state: b })).entries;
+  await expect(api.revert({ apply })).rejects.toThrow(/later work on ([^,]+, ){3}[^,]+ and 2 others\.$/);
+});
+
 test("a restore is staged, whole or in part, names what it would untrack, and takes a new serial", async () => {
   const { folder, engine, api, a, ids } = await moved();
   writeFiles(folder, { "a.tfstate": stateText({ "t.renamed": "a", "t.run": "r" }, { serial: 3 }) });
