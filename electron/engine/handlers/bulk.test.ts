@@ -119,7 +119,10 @@ test("the review names the workspaces that the same code serves, until the chang
   await api.discard();
 
   await api.stageMove({ state, toState: state, targets: [at("t.a")], module: "module.m" });
-  expect(await said()).toMatch(/serves r \/ blue and r \/ green, where.*Repeat/);
+  expect(await api.review({ kind: "staged" })).toMatchObject({
+    notices: [expect.stringContaining("serves r / blue and r / green, where")],
+    canRepeat: true,
+  });
   await api.repeatChanges({ workspaces: ["blue"] });
   expect(await said()).toContain("serves r / green, where");
   expect(await api.repeatChanges({ workspaces: ["green"] })).toEqual({ skipped: [] });
