@@ -48,6 +48,8 @@ export function joinEntries(
 /** New values by member name, already laid out; `undefined` removes the member. */
 export type MemberEdits = ReadonlyMap<string, readonly Slice[] | undefined>;
 
+type Member = Entry & { name: string };
+
 const ranksIn = memoByObject((order: readonly string[]) => new Map(order.map((name, rank) => [name, rank])));
 
 /** A new member goes after the last one that precedes it in `order`. `known` spares scanning a large value again. */
@@ -59,7 +61,7 @@ export function editMembers(
   known?: Slice,
 ): Slice[] {
   const { source } = object;
-  const members: (Entry & { name: string })[] = [];
+  const members: Member[] = [];
   walkMembers(source.bytes, object.start, (name, valueAt, nameAt) => {
     const end = valueAt === known?.start ? known.end : skipValue(source.bytes, valueAt);
     const was = { source, start: nameAt, end };
@@ -69,13 +71,21 @@ export function editMembers(
     return end;
   });
 
-  const rank = (name: string): number => ranksIn(order).get(name) ?? order.length;
-  for (const [name, value] of edits) {
-    if (!value || members.some((member) => member.name === name)) continue;
-    const after = members.findLastIndex((member) => rank(member.name) < rank(name));
-    members.splice(after + 1, 0, { name, content: [literal(toJson(name) + source.layout.colon), ...value] });
+  const rankOf = (name: string): number => ranksIn(order).get(name) ?? order.length;
+  const present = new Set(members.map(({ name }) => name));
+  const additions: Member[] = [];
+  for (const [name, value] of edits)
+    if (value && !present.has(name))
+      additions.push({ name, content: [literal(toJson(name) + source.layout.colon), ...value] });
+  additions.sort((a, b) => rankOf(a.name) - rankOf(b.name));
+
+  const backwards: Member[] = [];
+  for (const member of members.reverse()) {
+    while (additions.length > 0 && rankOf((additions.at(-1) as Member).name) > rankOf(member.name))
+      backwards.push(additions.pop() as Member);
+    backwards.push(member);
   }
-  return joinEntries("{}", members, source.layout, depth, object);
+  return joinEntries("{}", additions.concat(backwards.reverse()), source.layout, depth, object);
 }
 
 function skipSpaceBack(bytes: Uint8Array, end: number): number {

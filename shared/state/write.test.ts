@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { finalOf, moveOf, planOf } from "../../e2e/support/changes.ts";
 import { at, parse, print, stateText } from "../../e2e/support/states.ts";
@@ -61,4 +62,20 @@ test("a moved resource keeps its numbers, key order and unknown fields", () => {
     '"x":1E3,"provider":"provider.null","instances":[{"attributes":{"10":12345678901234567890123456789,"9":"\\/"},"y":{}}]',
   );
   expect(parse(written)).toMatchObject({ serial: 1, lineage: "new-lineage" });
+});
+
+test("new outputs go where Terraform sorts them, among those that the file has", () => {
+  const names = fc.subarray([..."abcdefgh"]);
+  const textWith = (outputs, serial) =>
+    stateText({ "t.a": "1" }, { serial, outputs: Object.fromEntries(outputs.map((name) => [name, "v"])) });
+  fc.assert(
+    fc.property(names, names, (held, others) => {
+      const added = others.filter((name) => !held.includes(name));
+      fc.pre(added.length > 0);
+      const bases = { a: parse(textWith(held, 1)) };
+      const json = '{"value": "v", "type": "string"}';
+      const changes = added.toReversed().map((name) => ({ kind: "put-output", state: "a", name, json }));
+      expect(print(finalOf(bases, planOf(bases, changes), "a"))).toBe(textWith([...held, ...added].sort(), 2));
+    }),
+  );
 });
