@@ -1,4 +1,5 @@
 import { diffObjects, diffOutputs } from "../reconcile/diff.ts";
+import { expectNoPastRivals } from "../reconcile/rivals.ts";
 import { addressOfObject, identityFinder } from "../reconcile/tracks.ts";
 import type { Content } from "../state/document.ts";
 import { formatTarget } from "../state/target.ts";
@@ -12,6 +13,7 @@ export function restoreChanges(
   past: Content,
   only: ReadonlySet<string> | undefined,
 ): Change[] {
+  expectNoPastRivals("That version", past, only);
   const differences = new Map(
     diffObjects(current, past).map((difference) => [formatTarget(difference.target), difference]),
   );

@@ -2,6 +2,7 @@
 // Finishing an interrupted Apply, rolling it back and reverting a complete one are all this.
 import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
+import { expectNoPastRivals } from "../reconcile/rivals.ts";
 import { identityFinder, targetOf } from "../reconcile/tracks.ts";
 import { type StateObject, sameObject, sameOutput } from "../state/content.ts";
 import type { StateDocument } from "../state/document.ts";
@@ -91,5 +92,8 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
     else steering.changes.push(putChange(spot.state, spot.target, object));
     if (!held.has(id) && vanished.has(id)) steering.putBack.push(place);
   }
+  for (const { state, versions } of heading === "finish" ? [] : courses)
+    if (steering.changes.some((change) => change.state === state))
+      expectNoPastRivals("The version before that Apply", versions[0] as StateDocument);
   return steering;
 }

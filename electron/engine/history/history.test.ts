@@ -147,3 +147,22 @@ test("restoring what has moved to another state says that it would be tracked tw
     expect.stringContaining("t.a is also tracked in b.tfstate"),
   ]);
 });
+
+test("a version that lists two objects at one address is not restored or reverted to with only one of them", async () => {
+  const twice = stateText({ "t.a[0]": "one", "t.a[1]": "two", "t.b": "b" }).replace('"index_key": 1', '"index_key": 0');
+  const folder = scratch({ "a.tfstate": twice });
+  const { api, id, apply } = await startEngine([folder]);
+  const state = await id("a.tfstate");
+  await api.stageForget({ state, targets: [at("t.a", "resource"), at("t.b")] });
+  await apply();
+
+  const { entries } = await api.timeline({ state, pages: 1 });
+  const version = { kind: "file", path: join(scratch({ twice }), "twice") };
+  const refusal = "lists different objects as t.a[0]";
+  await expect(api.revert({ apply: entries.find((entry) => entry.apply).apply })).rejects.toThrow(refusal);
+  await expect(api.restore({ state, version })).rejects.toThrow(refusal);
+  await expect(api.restore({ state, version, addresses: ["t.a[0]"] })).rejects.toThrow(refusal);
+  await api.restore({ state, version, addresses: ["t.b"] });
+  await apply();
+  expect(idsOf(read(folder, "a.tfstate"))).toEqual({ "t.b": "b" });
+});

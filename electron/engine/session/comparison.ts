@@ -64,11 +64,8 @@ export async function compareNow(session: Session, earlier: Omit<OpenComparison,
   if (document.format < CURRENT_FORMAT)
     fail("refused", `${remote.label} has format ${document.format}. Upgrade it before comparing.`);
   if (local.file?.store.id === remote.store.id) fail("refused", `That file is ${remote.label} itself. Choose another.`);
-  // Two versions in one damaged file can be repaired in no other way than by comparing them.
-  if (request.local.kind !== "other-side") {
-    expectNoRivals(local.label, local.document);
-    expectNoRivals(remote.label, document);
-  }
+  expectNoRivals(local.label, local.document);
+  expectNoRivals(remote.label, document);
   const base = request.local.kind === "other-side" ? otherSideOf(session, request.state).base : undefined;
   const gitBase = base && { content: base, proven: true, name: `serial ${base.serial}, git's base` };
   const ancestor = chosen

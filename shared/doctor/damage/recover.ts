@@ -4,6 +4,7 @@ import { toFailure } from "../../failure.ts";
 import { fromBinary, toBinary } from "../../json/binary.ts";
 import { INDENTED, respace } from "../../json/layout.ts";
 import { encode } from "../../json/text.ts";
+import { rivalAddresses } from "../../reconcile/rivals.ts";
 import { CURRENT_FORMAT, type Resource, type StateDocument } from "../../state/document.ts";
 import { readState } from "../../state/read.ts";
 import { attempt } from "./attempt.ts";
@@ -98,7 +99,8 @@ function bothSides(layer: Layer, texts: Texts | undefined, depth: number, cause:
     (!side.broken || (isCut(side) && layer !== "two-documents")) &&
     !side.other &&
     !side.tail &&
-    side.document.format === CURRENT_FORMAT;
+    side.document.format === CURRENT_FORMAT &&
+    rivalAddresses(side.document).length === 0;
   if (!texts || !isSound(first) || !isSound(second)) return undefined;
   // Against a base, whatever a cut took from one side would count as removed there.
   const hasBase = isSound(base) && ![first, second, base].some(isCut);

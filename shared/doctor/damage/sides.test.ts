@@ -97,3 +97,9 @@ test("a conflict with a syntax error in one side is named as a conflict, and is 
   ]);
   expect(unrecoverable).toContain("only the first side");
 });
+
+test("a conflict with two objects at one address in a side is edited as text, since a merge would see only one", () => {
+  const { kind, repairs } = diagnose(DIFF3.replace('"name": "e"', '"name": "d"'));
+  expect([kind, repairs[0].kind]).toEqual(["conflict-markers", "edit-text"]);
+  expect(repairs.filter((repair) => repair.automatic || repair.kind === "compare")).toEqual([]);
+});
