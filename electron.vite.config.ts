@@ -18,8 +18,8 @@ const compileEagerly: Plugin = {
 export default defineConfig({
   main: {
     build: {
-      // The command line is built with these, and runs on plain Node.
-      target: "node20.19",
+      // The command line runs on Node 26, but these also run on the Node inside Electron.
+      target: "node24",
       rolldownOptions: {
         input: { main: "electron/main/main.ts", engine: "electron/main/engine-entry.ts", cli: "electron/cli/main.ts" },
         // Node loads CommonJS sooner than modules, and V8 folds a `const` into hot loops but not a `var`.
@@ -35,7 +35,7 @@ export default defineConfig({
     root: "renderer",
     plugins: [react(), compileEagerly],
     build: {
-      target: "chrome140",
+      target: "chrome146",
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 5000,

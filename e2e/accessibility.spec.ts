@@ -285,7 +285,7 @@ test("an interrupted Apply", async ({ home, launch }) => {
   const folder = scratch({ "a.tfstate": stateText({ "t.x": "x" }), "b.tfstate": stateText({}) });
   const files = ["a.tfstate", "b.tfstate"].map((name) => join(folder, name));
   const changes = [moveOf(`file:${files[0]}`, "t.x", "t.x", `file:${files[1]}`)];
-  const crash = ["--import=tsx", "e2e/support/crash.ts", JSON.stringify({ home, files, changes, step: 3 })];
+  const crash = ["e2e/support/crash.ts", JSON.stringify({ home, files, changes, step: 3 })];
   await execa(process.execPath, crash, { reject: false, env: { STATECRAFT_KEY_STORE: "file" } });
   const w = await launch();
   const { screen, dialog } = await tour(w);

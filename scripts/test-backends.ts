@@ -10,7 +10,6 @@ const TESTS = [
   ["playwright", "test"],
 ];
 
-process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 const { servers, stop } = await startServers();
 // Last on the PATH, since Terragrunt's package brings a terraform of its own.
 const env = { ...environmentFor(servers), PATH: process.env.PATH + delimiter + serverPrograms };

@@ -37,7 +37,7 @@ export function startEngineProcess(home: string, { wrapper = [], env }: Confinem
   const [program, ...args] = [
     ...wrapper,
     process.execPath,
-    `--import=${new URL("engine-host.mjs", import.meta.url)}`,
+    `--import=${new URL("engine-host.ts", import.meta.url)}`,
     join(import.meta.dirname, "../../out/main/engine.cjs"),
   ];
   const child = spawn(program as string, args, {

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { CLIS, dataResources, initAndApply, runCli, statecraft } from "../../e2e/support/clis.ts";
 import { startHttpBackend } from "../../e2e/support/http-backend.ts";
 import { backupsIn, read, scratch, writeFiles } from "../../e2e/support/scratch.ts";
@@ -56,6 +56,18 @@ test.each([
 ])("statecraft %s exits 2, naming the cause", async (line, cause) => {
   const { run } = shell({ s: at(1, {}), broken: "{", newer: '{"version": 9}', "empty/x": "", "r/main.tf": "" });
   expect(await run(line)).toMatchObject({ exitCode: 2, stdout: "", stderr: expect.stringContaining(cause) });
+});
+
+test("an older Node is turned away before anything is done", async ({ onTestFinished }) => {
+  const { folder, run } = shell({ "r/main.tf": "", s: at(1, { "t.a": "1" }) });
+  const pretend = encodeURIComponent('Object.defineProperty(process.versions, "node", { value: "24.1.0" })');
+  vi.stubEnv("NODE_OPTIONS", `--import=data:text/javascript,${pretend}`);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(await run("push r s")).toMatchObject({
+    exitCode: 2,
+    stderr: "Statecraft needs Node >=26, and this is 24.1.0.",
+  });
+  expect(existsSync(join(folder, "r/terraform.tfstate"))).toBe(false);
 });
 
 describe.each(CLIS)("pull and push on the http backend, through %s", (cli) => {

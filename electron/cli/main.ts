@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
-import { version } from "../../package.json";
+import { engines, version } from "../../package.json";
 import { type FailureCode, fail, toFailure } from "../../shared/failure.ts";
 import { describeLock } from "../../shared/words.ts";
 import type { Options, Subcommand } from "./subcommand.ts";
@@ -57,6 +57,9 @@ const ADVICE: Partial<Record<FailureCode, string>> = {
 };
 
 async function run(): Promise<number> {
+  // npm only warns of an old Node, on which a command could stop halfway.
+  if (Number.parseInt(process.versions.node, 10) < Number(engines.node.replace(">=", "")))
+    fail("system", `Statecraft needs Node ${engines.node}, and this is ${process.versions.node}.`);
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {

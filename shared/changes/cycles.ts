@@ -1,5 +1,3 @@
-import { getOrCreate } from "../memo.ts";
-
 export type Edge = readonly [from: string, to: string];
 
 /** The nodes reachable from `starts` that can reach a cycle. Usually there are none. */
@@ -15,7 +13,7 @@ export function tangledNodes(
     successors.set(node, next);
     for (const to of next) {
       reached.add(to);
-      getOrCreate(predecessors, to, () => []).push(node);
+      predecessors.getOrInsertComputed(to, () => []).push(node);
     }
   }
   const leaves = [...reached].filter((node) => successors.get(node)?.size === 0);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { finalOf, moveOf, planOf } from "../../e2e/support/changes.ts";
 import { at, PROVIDER, parse, print, stateOf } from "../../e2e/support/states.ts";

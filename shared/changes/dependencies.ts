@@ -1,5 +1,4 @@
 // Terraform erases the dependencies on whatever moves. Here they follow it, once, on the changeset's final result.
-import { getOrCreate } from "../memo.ts";
 import { withoutKeys } from "../state/address.ts";
 import { type Instance, resourcesByName } from "../state/document.ts";
 import { dependenciesOf, withDependencies } from "../state/instance.ts";
@@ -87,7 +86,7 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
       last.instances.push(instance);
       continue;
     }
-    const listsHere = getOrCreate(lists, now.name, () => new Set());
+    const listsHere = lists.getOrInsertComputed(now.name, () => new Set());
     if (!hasMoved(object) && (listsHere.has(before) || !before.some((name) => moved?.has(withoutKeys(name))))) {
       listsHere.add(before);
       continue;
@@ -126,7 +125,7 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
   for (const { first, instances, before, after: list } of rewrites) {
     const after = list.filter((name) => !closing.has(`${first.now.name}\n${name}`));
     if (after.length === before.length && after.every((name, at) => name === before[at])) continue;
-    const byInstance = getOrCreate(finalLists, first.address, () => new Map());
+    const byInstance = finalLists.getOrInsertComputed(first.address, () => new Map());
     after.sort(compareText);
     for (const instance of instances) byInstance.set(instance, after);
   }
@@ -145,7 +144,7 @@ export function followDependencies({ drafts }: Replay): DroppedDependency[] {
   const whereabouts: Whereabouts = new Map();
   const opened = [...drafts.values()].map((draft) => ({ draft, objects: openedObjects(draft) }));
   for (const { was } of opened.flatMap(({ objects }) => objects.filter(hasMoved)))
-    getOrCreate(whereabouts, was.state, () => new Map()).set(was.name, new Map());
+    whereabouts.getOrInsertComputed(was.state, () => new Map()).set(was.name, new Map());
   if (whereabouts.size === 0) return [];
 
   const all = opened.map(({ draft, objects }) => ({

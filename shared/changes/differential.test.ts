@@ -1,5 +1,5 @@
 // Our edits against the real CLIs' own, on seeded random states. Dependencies are left out: there we differ on purpose.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { finalOf, planOf } from "../../e2e/support/changes.ts";
 import { CLIS, listed, tryCli } from "../../e2e/support/clis.ts";

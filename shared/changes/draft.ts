@@ -1,6 +1,6 @@
 // A state while changes are replayed on it. Only the resources that they touch are opened.
 import type { Slice } from "../json/slice.ts";
-import { getOrCreate, memoByObject } from "../memo.ts";
+import { memoByObject } from "../memo.ts";
 import { formatKey, formatResource, parentModule, type ResourceAddress } from "../state/address.ts";
 import type { StateObject } from "../state/content.ts";
 import { type Instance, type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
@@ -43,7 +43,8 @@ export interface Draft {
 }
 
 function addUnderModules(index: Map<string, Set<string>>, { module, address }: Resource): void {
-  for (let outer = module; outer; outer = parentModule(outer)) getOrCreate(index, outer, () => new Set()).add(address);
+  for (let outer = module; outer; outer = parentModule(outer))
+    index.getOrInsertComputed(outer, () => new Set()).add(address);
 }
 
 const addressesByModule = memoByObject((resources: readonly Resource[]) => {

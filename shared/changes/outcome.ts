@@ -3,7 +3,6 @@ import { skipValue } from "../json/scanner.ts";
 import type { Slice } from "../json/slice.ts";
 import { decode } from "../json/text.ts";
 import { findMember } from "../json/walk.ts";
-import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
 import { areTwoObjects, identityOf, providerOf, type StateObject, sameObject, sameProvider } from "../state/content.ts";
 import { type Instance, resourcesByAddress, type StateDocument } from "../state/document.ts";
@@ -61,7 +60,7 @@ function joinIntoMoves(effects: Effect[]): Effect[] {
   const alike = new Map<string | undefined, Effect[]>();
   for (const effect of effects) {
     if (effect.kind === "added" || effect.kind === "removed")
-      getOrCreate(alike, identityOf(effect.before ?? effect.after), () => []).push(effect);
+      alike.getOrInsertComputed(identityOf(effect.before ?? effect.after), () => []).push(effect);
   }
   const joined = new Map<Effect, Effect[]>();
   for (const [identity, pair] of alike) {

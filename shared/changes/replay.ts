@@ -1,5 +1,4 @@
 import { type Failure, FailureError, fail } from "../failure.ts";
-import { getOrCreate } from "../memo.ts";
 import { CURRENT_FORMAT, type StateDocument } from "../state/document.ts";
 import type { Change, StateId } from "./change.ts";
 import type { Draft } from "./draft.ts";
@@ -18,7 +17,7 @@ export interface Replay {
 }
 
 export function draftOf({ drafts, baseOf }: Replay, state: StateId, { kind }: Pick<Change, "kind">): Draft {
-  const draft = getOrCreate(drafts, state, () => ({ state, base: baseOf(state), opened: new Map() }));
+  const draft = drafts.getOrInsertComputed(state, () => ({ state, base: baseOf(state), opened: new Map() }));
   const { format } = draft.base;
   if (format < CURRENT_FORMAT && kind !== "replace")
     fail("refused", `A format-${format} state is read-only until it is upgraded.`);

@@ -1,6 +1,5 @@
 // Takes states to one end of a past Apply, object by object, and leaves alone what anyone has changed since.
 // Finishing an interrupted Apply, rolling it back and reverting a complete one are all this.
-import { getOrCreate } from "../memo.ts";
 import { diffObjects, diffOutputs, objectFinder } from "../reconcile/diff.ts";
 import { expectNoPastRivals } from "../reconcile/rivals.ts";
 import { identityFinder, targetOf } from "../reconcile/tracks.ts";
@@ -26,7 +25,7 @@ export interface Steering {
 function spreadAlongTrails(held: Set<string>, trails: readonly Spot[][]): void {
   const neighbours = new Map<string, string[][]>();
   for (const trail of trails.map((spots) => spots.map(spotId))) {
-    for (const id of trail) getOrCreate(neighbours, id, () => []).push(trail);
+    for (const id of trail) neighbours.getOrInsertComputed(id, () => []).push(trail);
   }
   for (const id of held) for (const other of neighbours.get(id)?.flat() ?? []) held.add(other);
 }

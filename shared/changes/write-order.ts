@@ -1,5 +1,4 @@
 // Across states, gains are written before losses: a crash may leave an object in two states, never in none.
-import { getOrCreate } from "../memo.ts";
 import { formatResource } from "../state/address.ts";
 import { areTwoObjects, identityOf } from "../state/content.ts";
 import { type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
@@ -38,7 +37,7 @@ function crosses({ kind, before, after }: Effect): boolean {
 /** The final document, plus the leaving objects: at their own address if it is free, else at a spare one. */
 function withLeavers(document: StateDocument, leavers: readonly Located[], parked: Map<Located, Spot>): StateDocument {
   const byResource = new Map<Resource, Located[]>();
-  for (const leaver of leavers) getOrCreate(byResource, leaver.resource, () => []).push(leaver);
+  for (const leaver of leavers) byResource.getOrInsertComputed(leaver.resource, () => []).push(leaver);
   const taken = new Set(resourcesByAddress(document.resources).keys());
   const kept = [...byResource].map(([resource, objects]): Resource => {
     let { name } = resource;
@@ -58,7 +57,7 @@ export function orderWrites({ documents, effects: all }: Outcome): WriteOrder {
   const leavers = new Map<StateId, Located[]>();
   for (const { before, after } of documents.size > 1 ? effects.filter(crosses) : []) {
     if (after) gainers.add(after.state);
-    if (before) getOrCreate(leavers, before.state, () => []).push(before);
+    if (before) leavers.getOrInsertComputed(before.state, () => []).push(before);
   }
 
   const finals = [...documents].map(([state, document]) => ({ state, document }));

@@ -6,7 +6,6 @@ import { describeChange } from "../changes/describe.ts";
 import type { Located } from "../changes/draft.ts";
 import type { Effect } from "../changes/outcome.ts";
 import { textOf } from "../json/slice.ts";
-import { getOrCreate } from "../memo.ts";
 import { hclString } from "../quoting.ts";
 import { addressOfObject } from "../reconcile/tracks.ts";
 import { visibleId } from "../secrets/find.ts";
@@ -139,7 +138,8 @@ export function exportBlocks(input: ExportInput): Exported {
   const typedIdOf = ({ instance }: Located): string | undefined => typedIds.get(textOf(instance));
 
   const byState = new Map<StateId, Part>();
-  const partOf = (state: StateId) => getOrCreate(byState, state, () => ({ moves: [], imports: [], leaving: [] }));
+  const partOf = (state: StateId) =>
+    byState.getOrInsertComputed(state, () => ({ moves: [], imports: [], leaving: [] }));
   for (const effect of plan.effects) {
     const { kind, before, after } = effect;
     // A run reads data sources afresh, wherever the code has them.
@@ -163,7 +163,7 @@ export function exportBlocks(input: ExportInput): Exported {
   for (const [state, part] of [...byState].sort(([, a], [, b]) => rank(a) - rank(b))) {
     const { label, root } = stateOf(state);
     // Changes repeated in another workspace come to the same blocks, and the code takes each once.
-    const written = getOrCreate(writtenByRoot, root?.folder ?? state, () => new Set());
+    const written = writtenByRoot.getOrInsertComputed(root?.folder ?? state, () => new Set());
     const blocks = [
       ...movedBlocks(input, state, part, remarks),
       ...part.imports,

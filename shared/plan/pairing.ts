@@ -1,7 +1,6 @@
 // Pairs what plans would destroy with what they would create, by how their attributes agree.
 import type { Arrival, Pairing } from "../api/plans.ts";
 import type { StateId } from "../changes/change.ts";
-import { getOrCreate } from "../memo.ts";
 import type { InstanceKey } from "../state/address.ts";
 import { addressOf } from "../state/target.ts";
 import { plural } from "../words.ts";
@@ -74,13 +73,13 @@ type Equals = [Candidate, ...Candidate[]];
 /** Each group is filed under its rarest value, which a match must have too. That spares comparing all with all. */
 function groupsByLeaf(created: readonly Candidate[]): Map<string | undefined, Equals[]> {
   const groups = new Map<string, Candidate[]>();
-  for (const creation of created) getOrCreate(groups, creation.signature, () => []).push(creation);
+  for (const creation of created) groups.getOrInsertComputed(creation.signature, () => []).push(creation);
   const uses = new Map<string, number>();
   for (const leaf of created.flatMap(leafNames)) uses.set(leaf, (uses.get(leaf) ?? 0) + 1);
   const filed = new Map<string | undefined, Equals[]>();
   for (const group of groups.values() as Iterable<Equals>) {
     const [rarest] = leafNames(group[0]).sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
-    getOrCreate(filed, rarest, () => []).push(group);
+    filed.getOrInsertComputed(rarest, () => []).push(group);
   }
   return filed;
 }
@@ -131,10 +130,10 @@ function pairWithinType(destroyed: readonly Candidate[], created: readonly Candi
   const unclaimed = created.filter((creation) => !taken.has(creation));
   const byLeaf = new Map<string, Candidate[]>();
   for (const creation of unclaimed)
-    for (const leaf of leafNames(creation)) getOrCreate(byLeaf, leaf, () => []).push(creation);
+    for (const leaf of leafNames(creation)) byLeaf.getOrInsertComputed(leaf, () => []).push(creation);
   // Among more equals than can be offered, the one with its own key is the likeliest.
   const byKey = new Map<InstanceKey, Candidate[]>();
-  for (const creation of unclaimed) getOrCreate(byKey, creation.change.target.key, () => []).push(creation);
+  for (const creation of unclaimed) byKey.getOrInsertComputed(creation.change.target.key, () => []).push(creation);
   const keyedLike = ({ change: { target } }: Candidate): Candidate[] =>
     target.key === undefined ? [] : (byKey.get(target.key) ?? []).slice(0, MOST_CANDIDATES);
   // Those that share its most unusual values come first.
@@ -169,9 +168,9 @@ export function pairPlans(plans: ReadonlyMap<StateId, readonly PlannedChange[]>)
   for (const [state, changes] of plans) {
     for (const change of changes) {
       if ((change.action !== "destroy" && change.action !== "create") || change.target.deposed) continue;
-      getOrCreate(byType, change.target.type, () => ({ destroy: [], create: [] }))[change.action].push(
-        candidateOf(state, change),
-      );
+      byType
+        .getOrInsertComputed(change.target.type, () => ({ destroy: [], create: [] }))
+        [change.action].push(candidateOf(state, change));
     }
   }
   return [...byType.values()].flatMap(({ destroy, create }) => pairWithinType(destroy, create));

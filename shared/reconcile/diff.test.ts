@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stateText } from "../../e2e/support/states.ts";
 import { formatTarget } from "../state/target.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { finalOf, planOf } from "../../e2e/support/changes.ts";
 import { listed } from "../../e2e/support/clis.ts";

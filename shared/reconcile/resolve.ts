@@ -1,7 +1,6 @@
 // Turns merge entries and the user's decisions into changes to the remote side.
 import type { Change, StateId } from "../changes/change.ts";
 import { putChange, putOutputChange } from "../changes/put-change.ts";
-import { getOrCreate } from "../memo.ts";
 import type { InstanceAddress } from "../state/address.ts";
 import { type StateObject, sameObject } from "../state/content.ts";
 import type { Content } from "../state/document.ts";
@@ -99,7 +98,7 @@ export function resolveMerge(
     if (leaving) vacated.set(formatTarget(leaving), leaving);
     if (!blend) undecided.add(entry);
     for (const kept of blend && entry.objects ? keptObjects(entry.objects, blend, decision) : []) {
-      getOrCreate(claims, formatTarget(kept.target), () => []).push({ ...kept, entry });
+      claims.getOrInsertComputed(formatTarget(kept.target), () => []).push({ ...kept, entry });
     }
   }
 

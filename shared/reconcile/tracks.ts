@@ -1,5 +1,4 @@
 // Pairs up the versions of each differing object: by identity where it is unique, otherwise by address.
-import { getOrCreate } from "../memo.ts";
 import { areTwoObjects, identitiesOf, identityOf, type StateObject } from "../state/content.ts";
 import type { Content, Instance } from "../state/document.ts";
 import { formatTarget, type ObjectTarget, objectTarget } from "../state/target.ts";
@@ -27,7 +26,7 @@ export function identityFinder({ resources }: Content): (like: StateObject | und
   return (like) => {
     const identities = like ? identitiesOf(like) : [];
     if (!like || identities.length === 0) return undefined;
-    const index = getOrCreate(byType, like.resource.type, () => indexType(like.resource.type));
+    const index = byType.getOrInsertComputed(like.resource.type, () => indexType(like.resource.type));
     return identities.map((identity) => index.get(identity)).find((match) => match && !areTwoObjects(match, like));
   };
 }

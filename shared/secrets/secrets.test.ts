@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FORMAT_3, parse, stateOf } from "../../e2e/support/states.ts";
 import { searchValues } from "../view/search.ts";

@@ -1,6 +1,5 @@
 // Compares what states mean, whichever CLI last spelled them.
 import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { sameJson } from "../json/equal.ts";
 import { ONE_LINE, respace } from "../json/layout.ts";
 import { OPEN_OBJECT, skipValue } from "../json/scanner.ts";
@@ -99,7 +98,7 @@ export function sameOutput(a: Slice | undefined, b: Slice | undefined): boolean 
   return sameBytes(a, b) || sameFields(a, b, ["value", "type", "sensitive"]);
 }
 
-const digest = (bytes: Uint8Array): string => bytesToHex(sha256(bytes)).slice(0, 32);
+const digest = (bytes: Uint8Array): string => sha256(bytes).toHex().slice(0, 32);
 
 export const sliceFingerprint = memoByObject((slice: Slice): string => digest(respace(bytesOf(slice), ONE_LINE, 0)));
 

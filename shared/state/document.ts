@@ -1,6 +1,6 @@
 // A document is its bytes plus an index. All of it is immutable; an edit makes a new document that shares the rest.
 import type { Slice } from "../json/slice.ts";
-import { getOrCreate, memoByObject } from "../memo.ts";
+import { memoByObject } from "../memo.ts";
 import { type InstanceKey, type ResourceAddress, withoutKeys } from "./address.ts";
 
 /** One entry of `instances`: a current or a deposed object. The slice is its JSON as read. */
@@ -81,7 +81,7 @@ export const resourcesByAddress = memoByObject((resources: readonly Resource[]):
 /** By the name that the code and dependencies use, which has no module keys. */
 export const resourcesByName = memoByObject((resources: readonly Resource[]): ReadonlyMap<string, Resource[]> => {
   const byName = new Map<string, Resource[]>();
-  for (const resource of resources) getOrCreate(byName, withoutKeys(resource.address), () => []).push(resource);
+  for (const resource of resources) byName.getOrInsertComputed(withoutKeys(resource.address), () => []).push(resource);
   return byName;
 });
 

@@ -1,5 +1,5 @@
 // Seeded damage to whole states, against what JSON.parse makes of the same bytes.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FORMAT_3, stateText } from "../../e2e/support/states.ts";
 import { attempt } from "../doctor/damage/attempt.ts";

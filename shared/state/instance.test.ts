@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { layoutOf } from "../json/layout.ts";
 import { textOf } from "../json/slice.ts";

@@ -1,6 +1,5 @@
 // Translates formats 1 to 3 for browsing only. Writing one takes the real CLI's upgrade.
 import { fail } from "../failure.ts";
-import { getOrCreate } from "../memo.ts";
 import { formatResource, joinModule, type ResourceAddress } from "./address.ts";
 
 interface LegacyObject {
@@ -58,7 +57,11 @@ function translateResources({ path, resources }: LegacyModule, blocks: Map<strin
     const address: ResourceAddress = { module, mode: data ? "data" : "managed", type, name };
     const named = resource.provider || type.replace(/_.*/, "");
     const provider = named.includes("provider.") ? named : `provider.${named}`;
-    const { instances } = getOrCreate(blocks, formatResource(address), () => ({ ...address, provider, instances: [] }));
+    const { instances } = blocks.getOrInsertComputed(formatResource(address), () => ({
+      ...address,
+      provider,
+      instances: [],
+    }));
 
     const key = index === undefined ? undefined : Number(index);
     const dependencies = (resource.depends_on ?? [])

@@ -1,5 +1,4 @@
 // Terraform has two orders: one for files and one for `state list`. Both compare text as UTF-8 bytes.
-import { getOrCreate } from "../memo.ts";
 import { type InstanceKey, moduleSteps, type ResourceAddress } from "./address.ts";
 import type { Instance } from "./document.ts";
 
@@ -56,7 +55,7 @@ export function compareModules(a: string, b: string): number {
 
 export function inListingOrder<T extends ResourceAddress>(resources: readonly T[]): T[] {
   const byModule = new Map<string, T[]>();
-  for (const resource of resources) getOrCreate(byModule, resource.module, () => []).push(resource);
+  for (const resource of resources) byModule.getOrInsertComputed(resource.module, () => []).push(resource);
   return [...byModule].sort(([a], [b]) => compareModules(a, b)).flatMap(([, inside]) => inside.sort(compareInModule));
 }
 

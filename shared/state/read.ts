@@ -4,7 +4,6 @@ import { layoutOf } from "../json/layout.ts";
 import { expectEnd, OPEN_OBJECT, QUOTE, skipSpace, skipValue } from "../json/scanner.ts";
 import { type Slice, type Source, textOf } from "../json/slice.ts";
 import { decode, encode } from "../json/text.ts";
-import { getOrCreate } from "../memo.ts";
 import {
   CURRENT_FORMAT,
   isEmpty,
@@ -82,7 +81,7 @@ function joinRepeats(blocks: ReadResource[]): Pick<StoredDocument, "resources" |
   const repeats = new Map<Resource, Slice[]>();
   if (resourcesByAddress(blocks).size === blocks.length) return { resources: blocks, repeats };
   const groups = new Map<string, ReadResource[]>();
-  for (const block of blocks) getOrCreate(groups, block.address, () => []).push(block);
+  for (const block of blocks) groups.getOrInsertComputed(block.address, () => []).push(block);
   const resources = [...groups.values()].map((group): Resource => {
     const [first, last] = [group[0], group.at(-1)] as [Resource, Resource];
     if (group.length === 1) return first;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { concat, textOf } from "../json/slice.ts";
 import { decode, encode } from "../json/text.ts";

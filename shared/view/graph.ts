@@ -1,6 +1,5 @@
 // Small pictures of a state's dependencies. A whole state would be a hairball.
 import type { Graph } from "../api/plans.ts";
-import { getOrCreate } from "../memo.ts";
 import { formatStep, moduleSteps, withoutKeys } from "../state/address.ts";
 import { type Resource, resourcesByName } from "../state/document.ts";
 import { addressOf, type Target } from "../state/target.ts";
@@ -58,7 +57,7 @@ export function neighbourhood(resources: readonly Resource[], focus: readonly Re
 export function moduleMap(resources: readonly Resource[]): Graph {
   const groupOf = (address: string): string => /^module\.[^.[]+/.exec(address)?.[0] ?? "root module";
   const groups = new Map<string, Resource[]>();
-  for (const resource of resources) getOrCreate(groups, groupOf(resource.module), () => []).push(resource);
+  for (const resource of resources) groups.getOrInsertComputed(groupOf(resource.module), () => []).push(resource);
   // One box would say nothing.
   if (groups.size === 1 && groups.has("root module")) {
     const whole = neighbourhood(resources, resources);

@@ -1,5 +1,5 @@
 import type { Link, Relations } from "../api/browse.ts";
-import { getOrCreate, memoByObject } from "../memo.ts";
+import { memoByObject } from "../memo.ts";
 import { withoutKeys } from "../state/address.ts";
 import { type Instance, type Resource, resourcesByName } from "../state/document.ts";
 import { dependenciesOf } from "../state/instance.ts";
@@ -12,7 +12,8 @@ export const distinctDependencies = (instances: readonly Instance[]): Set<string
 export const dependantsIn = memoByObject((resources: readonly Resource[]): ReadonlyMap<string, Resource[]> => {
   const dependants = new Map<string, Resource[]>();
   for (const resource of resources)
-    for (const name of distinctDependencies(resource.instances)) getOrCreate(dependants, name, () => []).push(resource);
+    for (const name of distinctDependencies(resource.instances))
+      dependants.getOrInsertComputed(name, () => []).push(resource);
   return dependants;
 });
 

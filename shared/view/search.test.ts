@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { encode } from "../json/text.ts";
 import { readState } from "../state/read.ts";

@@ -3,7 +3,6 @@ import type { Mark, Row } from "../api/browse.ts";
 import type { StateId } from "../changes/change.ts";
 import type { Located } from "../changes/draft.ts";
 import type { Effect } from "../changes/outcome.ts";
-import { getOrCreate } from "../memo.ts";
 import { objectFinder } from "../reconcile/diff.ts";
 import { formatInstance, parentModule } from "../state/address.ts";
 import type { Content, Instance, Resource } from "../state/document.ts";
@@ -56,7 +55,7 @@ export function buildTree(state: StateId, content: Content, effects: readonly Ef
   const marks: StateTree["marks"] = new Map();
   const departed = new Map<string, Located[]>();
   const setMark = ({ resource, instance }: Located, mark: Mark): void => {
-    getOrCreate(marks, resource.address, () => new Map()).set(instance, mark);
+    marks.getOrInsertComputed(resource.address, () => new Map()).set(instance, mark);
   };
   for (const { kind, before, after } of effects) {
     if (after?.state === state)
@@ -71,13 +70,13 @@ export function buildTree(state: StateId, content: Content, effects: readonly Ef
     )
       continue;
     setMark(before, after ? { kind: "leaving", ...otherEnd(after) } : { kind: "forgotten" });
-    getOrCreate(departed, before.resource.address, () => []).push(before);
+    departed.getOrInsertComputed(before.resource.address, () => []).push(before);
   }
 
   const disagreements: StateTree["code"] = new Map();
   const modules = new Map<string, ModuleNode>();
   const moduleAt = (address: string): ModuleNode =>
-    getOrCreate(modules, address, () => {
+    modules.getOrInsertComputed(address, () => {
       const parent = address ? moduleAt(parentModule(address)) : undefined;
       const node: ModuleNode = {
         address,

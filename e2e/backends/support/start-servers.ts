@@ -46,7 +46,8 @@ export async function startServers(): Promise<{ servers: Servers; stop(): Promis
   const run = ([name = "", ...args]: string[]) => execa(name, args, { cwd: folder });
   async function stop(): Promise<void> {
     // Their data is thrown away, and the API server takes long to stop politely.
-    for (const server of running) server.kill(server.spawnargs.includes(program("postgres")) ? "SIGQUIT" : "SIGKILL");
+    for (const server of running)
+      server.kill(server.nodeChildProcess.spawnargs.includes(program("postgres")) ? "SIGQUIT" : "SIGKILL");
     await Promise.all(running);
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
@@ -61,7 +62,7 @@ export async function startServers(): Promise<{ servers: Servers; stop(): Promis
     const server = execa(name, args, { cwd: folder, env, reject: false, stdout: "ignore", stderr: { file: log } });
     running.push(server);
     for (const deadline = Date.now() + 120_000; !(await isReady().catch(() => false)); await setTimeout(100)) {
-      if (server.exitCode !== null || Date.now() > deadline)
+      if (server.nodeChildProcess.exitCode !== null || Date.now() > deadline)
         throw new Error(`${command.join(" ")} did not start:\n${readFileSync(log, "utf8").slice(-2000)}`);
     }
   }

@@ -208,7 +208,7 @@ describe("killed in the middle of a swap", () => {
     const home = scratch();
     const { signal } = await execa(
       process.execPath,
-      ["--import=tsx", "e2e/support/crash.ts", JSON.stringify({ home, files, changes, step })],
+      ["e2e/support/crash.ts", JSON.stringify({ home, files, changes, step })],
       { reject: false },
     );
     expect(signal).toBe("SIGKILL");

@@ -76,7 +76,7 @@ describe("an Apply that was killed between its two writes", () => {
     const files = ["a.tfstate", "b.tfstate"].map((name) => join(folder, name));
     const home = scratch();
     const changes = [moveOf(`file:${files[0]}`, "t.x", "t.x", `file:${files[1]}`)];
-    const crash = ["--import=tsx", "e2e/support/crash.ts", JSON.stringify({ home, files, changes, step: 3 })];
+    const crash = ["e2e/support/crash.ts", JSON.stringify({ home, files, changes, step: 3 })];
     await execa(process.execPath, crash, { reject: false });
     const held = () => files.map((file) => Object.values(idsOf(read(file))).join(""));
     expect(held()).toEqual(["xy", "xz"]);

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { TreeView } from "../../../shared/api/requests.ts";
 import { ancestorIds } from "../../../shared/changes/destination.ts";
-import { getOrCreate, memoByObject } from "../../../shared/memo.ts";
+import { memoByObject } from "../../../shared/memo.ts";
 import { formatResource } from "../../../shared/state/address.ts";
 import type { Target } from "../../../shared/state/target.ts";
 import { flatten, type Line, wordRow } from "../../../shared/view/rows.ts";
@@ -16,8 +16,10 @@ const flattened = new WeakMap<StateTree, Map<string, Line[]>>();
 
 function linesOf(session: Session, { state, filter, toggled }: TreeView): { tree: StateTree; lines: Line[] } {
   const tree = shownTree(session, state);
-  const views = getOrCreate(flattened, tree, () => new Map());
-  const lines = getOrCreate(views, JSON.stringify([filter, toggled]), () => flatten(tree, filter, new Set(toggled)));
+  const views = flattened.getOrInsertComputed(tree, () => new Map());
+  const lines = views.getOrInsertComputed(JSON.stringify([filter, toggled]), () =>
+    flatten(tree, filter, new Set(toggled)),
+  );
   for (const old of [...views.keys()].slice(0, -VIEWS_KEPT)) views.delete(old);
   return { tree, lines };
 }

@@ -2,7 +2,6 @@
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { fail } from "../../../shared/failure.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { readSealed, type Vault } from "../data/vault.ts";
 import { installFile, unlessMissing } from "../files.ts";
 
@@ -16,7 +15,7 @@ const keyOf = (chunks: Chunks): object => (chunks.length === 1 && chunks[0]) || 
 
 /** Hashes, compresses and encrypts in memory, which can be done before it is known that the snapshot will be wanted. */
 export const prepareSnapshot = (vault: Vault, chunks: Chunks): Promise<[id: string, sealed: Uint8Array[]]> =>
-  getOrCreate(prepared, keyOf(chunks), () => {
+  prepared.getOrInsertComputed(keyOf(chunks), () => {
     const preparing = Promise.all([vault.nameOf(chunks), vault.seal(chunks)]);
     preparing.catch(() => prepared.delete(keyOf(chunks)));
     return preparing;

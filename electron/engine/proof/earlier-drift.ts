@@ -3,7 +3,6 @@
 
 import type { StateId } from "../../../shared/changes/change.ts";
 import type { Located } from "../../../shared/changes/draft.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import type { RunPlan } from "../../../shared/plan/read-plan.ts";
 import { addressOfObject } from "../../../shared/reconcile/tracks.ts";
 import { providerOf } from "../../../shared/state/content.ts";
@@ -45,7 +44,7 @@ export async function driftedEarlier<S extends Suspect>(
   options: MirrorOptions,
 ): Promise<S[]> {
   const bySource = new Map<StateId, S[]>();
-  for (const suspect of suspects) getOrCreate(bySource, suspect.before.state, () => []).push(suspect);
+  for (const suspect of suspects) bySource.getOrInsertComputed(suspect.before.state, () => []).push(suspect);
   const drifted: S[] = [];
   for (const { site, store, reading } of states) {
     const own = bySource.get(store.id);

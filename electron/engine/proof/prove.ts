@@ -47,7 +47,7 @@ async function planCandidate(
   const quick = await mirror.plan(document);
   // What has no code here is reported already, and there may be no provider to refresh it with.
   const doomed = new Set(quick.changes.filter(({ action }) => action === "destroy").map(({ address }) => address));
-  const addresses = new Set([...rehomed.keys()].filter((address) => !doomed.has(address)));
+  const addresses = new Set(rehomed.keys()).difference(doomed);
   if (addresses.size === 0) return { quick, changes: quick.changes, revealed: [] };
   const refreshed = await planRefreshing(mirror, document, [...addresses]);
   const fresh = refreshed.changes.filter(({ address }) => addresses.has(address));

@@ -1,10 +1,19 @@
-// Loaded before the platform is faked, so that it starts programs in this system's way.
+// Loaded before the platform is faked.
 import "execa";
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { scratch } from "../../../e2e/support/scratch.ts";
 import { stream } from "./stream.ts";
 
-afterEach(() => vi.restoreAllMocks());
+// The faked platform ends where a program starts, since that has to be done in this system's way.
+vi.mock("execa", async (original) => {
+  const { execa } = await original();
+  return {
+    execa(...args) {
+      vi.restoreAllMocks();
+      return execa(...args);
+    },
+  };
+});
 
 async function started(...command) {
   const [folder, lines] = [scratch(), []];

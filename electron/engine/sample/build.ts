@@ -1,6 +1,5 @@
 // Writes made-up AWS resources as state files.
 import { createHash } from "node:crypto";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { formatResource, type InstanceAddress, parseAddress } from "../../../shared/state/address.ts";
 import { compareInFile } from "../../../shared/state/order.ts";
 
@@ -82,7 +81,7 @@ export function codeFiles(root: string, about: string, objects: SampleObjects): 
           : plain.map(([attribute, item]) => `${attribute} = ${JSON.stringify(item)}`)
         : repetition;
     const block = `${mode === "data" ? "data" : "resource"} "${type}" "${name}" {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
-    getOrCreate(blocks, module.replace("module.", ""), () => new Map()).set(`${type}.${name}`, block);
+    blocks.getOrInsertComputed(module.replace("module.", ""), () => new Map()).set(`${type}.${name}`, block);
   }
   const textOf = (module: string): string => [...(blocks.get(module)?.values() ?? [])].join("\n");
   const modules = [...blocks.keys()].filter(Boolean);

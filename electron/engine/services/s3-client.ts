@@ -84,7 +84,5 @@ export async function s3Client(access: Access): Promise<S3Client> {
       httpsAgent: { ca, rejectUnauthorized: !isOn(config.insecure) },
     },
   };
-  // Its notice about Node versions would land in the command line's output.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   return new S3Client(options);
 }

@@ -1,7 +1,6 @@
 // The blocks that the destination of a move between roots still lacks.
 import type { Review } from "../../../shared/api/review.ts";
 import type { Effect } from "../../../shared/changes/outcome.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { maskCode } from "../../../shared/secrets/log.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { listFolder } from "../files.ts";
@@ -26,7 +25,7 @@ const OUTER_MODULE = /^module\.([^.]+)\.(.*)$/;
 export async function movedCode(session: Session, effects: readonly Effect[]): Promise<Review["movedCode"]> {
   const callsByFolder = new Map<string, Promise<Map<string, string>>>();
   const callsIn = (folder: string) =>
-    getOrCreate(callsByFolder, folder, () => moduleCalls(folder).catch(() => new Map()));
+    callsByFolder.getOrInsertComputed(folder, () => moduleCalls(folder).catch(() => new Map()));
   const blocks = new Map<string, Map<string, string>>();
   for (const { before, after } of effects) {
     if (!before || !after) continue;
@@ -41,11 +40,9 @@ export async function movedCode(session: Session, effects: readonly Effect[]): P
     const needsCall = oldInner && oldInner === nextInner && !(to && (await callsIn(to.setup.path)).has(nextCall));
     const text = needsCall ? (await callsIn(from.setup.path)).get(oldCall) : from.code?.value?.resources.get(old)?.text;
     if (text)
-      getOrCreate(
-        getOrCreate(blocks, after.state, () => new Map()),
-        text,
-        () => maskCode(text, copiesFor(session, before.state)),
-      );
+      blocks
+        .getOrInsertComputed(after.state, () => new Map())
+        .getOrInsertComputed(text, () => maskCode(text, copiesFor(session, before.state)));
   }
   return [...blocks].map(([state, texts]) => ({
     label: labelIn(session)(state),

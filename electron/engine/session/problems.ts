@@ -2,7 +2,6 @@
 import type { StateId } from "../../../shared/changes/change.ts";
 import { twinProblems } from "../../../shared/doctor/checks/twins.ts";
 import { bySeverity, type Problem } from "../../../shared/doctor/problem.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { type Examination, examineState, unreadableProblem } from "../doctor/examine-state.ts";
 import { holdersOf, unrelatedNeighbours } from "../doctor/neighbours.ts";
 import { giveWay, withPauses } from "../pausing.ts";
@@ -57,8 +56,9 @@ async function examineTogether(session: Session, slots: readonly Slot[]): Promis
   const examined = slots.map((slot) => examinationOf(session, slot));
   const found = new Map<StateId, Problem[]>();
   for await (const [state, problem] of withPauses(twinProblems(holdersOf(examined)), undefined, giveWay))
-    getOrCreate(found, state, () => []).push(problem);
-  for (const [state, problem] of unrelatedNeighbours(examined)) getOrCreate(found, state, () => []).push(problem);
+    found.getOrInsertComputed(state, () => []).push(problem);
+  for (const [state, problem] of unrelatedNeighbours(examined))
+    found.getOrInsertComputed(state, () => []).push(problem);
   for (const slot of slots) slot.shared = found.get(slot.store.id);
 }
 

@@ -3,7 +3,6 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, relative, sep } from "node:path";
 import type { StateId } from "../../../shared/changes/change.ts";
 import { fail } from "../../../shared/failure.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { parseNamespace } from "../../../shared/namespace.ts";
 import { realPath, unlessMissing } from "../files.ts";
 import { isConfigurationFile } from "../project/blocks.ts";
@@ -66,7 +65,7 @@ export async function openProject(
   const path = parseNamespace(given) ? given : await projectPath(given);
   if (session.slots.has(`file:${path}`)) return { path, show: `file:${path}` };
 
-  const project = getOrCreate(session.projects, path, () => ({ path, roots: [], files: [] }));
+  const project = session.projects.getOrInsertComputed(path, () => ({ path, roots: [], files: [] }));
   await scanProject(session, project).catch((error) => {
     session.projects.delete(path);
     throw error;

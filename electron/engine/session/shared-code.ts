@@ -4,7 +4,6 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import type { Located } from "../../../shared/changes/draft.ts";
 import type { Effect } from "../../../shared/changes/outcome.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { addressOfObject } from "../../../shared/reconcile/tracks.ts";
 import { withoutKeys } from "../../../shared/state/address.ts";
 import { isOnlyInState } from "../../../shared/view/code.ts";
@@ -44,7 +43,7 @@ export async function sharedCode(session: Session, plan: Plan): Promise<SharedCo
   const vacated = new Map<StateId, Located[]>();
   for (const effect of plan.effects) {
     if (effect.before && changesCode(session, effect))
-      getOrCreate(vacated, effect.before.state, () => []).push(effect.before);
+      vacated.getOrInsertComputed(effect.before.state, () => []).push(effect.before);
   }
   const repeats = repeatable(session);
   const behind = new Set<string>();

@@ -5,7 +5,6 @@ import { followDependencies } from "../../../shared/changes/dependencies.ts";
 import type { Effect } from "../../../shared/changes/outcome.ts";
 import { outcomeOf } from "../../../shared/changes/outcome.ts";
 import { fail } from "../../../shared/failure.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { copiesInAny, type IsCopy } from "../../../shared/secrets/copies.ts";
 import { formatResource } from "../../../shared/state/address.ts";
 import type { Instance, Resource, StateDocument } from "../../../shared/state/document.ts";
@@ -83,7 +82,7 @@ const followed = new WeakMap<object, ReadonlyMap<string, StateDocument>>();
 export function withDependenciesFollowed(session: Session, state: string): StateDocument {
   const preview = stagedPreview(session);
   if (!preview.documents.has(state)) return shownDocument(session, state);
-  const documents = getOrCreate(followed, preview, () => {
+  const documents = followed.getOrInsertComputed(preview, () => {
     const replay = replaySteps(session);
     followDependencies(replay);
     return outcomeOf(replay).documents;

@@ -1,7 +1,6 @@
 // The states that run the same code: a root's other workspaces, and its targets'.
 import type { Change, StateId } from "../../../shared/changes/change.ts";
 import { statesOf } from "../../../shared/changes/change.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { type Session, slotOf } from "./session.ts";
 import { changesIn } from "./staging.ts";
 
@@ -16,7 +15,7 @@ function siblingName(session: Session, state: StateId, target = slotOf(session, 
 export function withoutSiblings(session: Session, states: readonly StateId[]): StateId[][] {
   if (new Set(states.map((state) => codeFolder(session, state))).size === states.length) return [[...states]];
   const groups = new Map<string, StateId[]>();
-  for (const state of states) getOrCreate(groups, siblingName(session, state), () => []).push(state);
+  for (const state of states) groups.getOrInsertComputed(siblingName(session, state), () => []).push(state);
   return [...groups.values()];
 }
 

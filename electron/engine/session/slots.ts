@@ -2,7 +2,6 @@
 import { stat } from "node:fs/promises";
 import { basename, dirname, sep } from "node:path";
 import type { StateId } from "../../../shared/changes/change.ts";
-import { getOrCreate } from "../../../shared/memo.ts";
 import { isActive } from "../runs/run.ts";
 import type { Store } from "../stores/store.ts";
 import type { Project, Session, Slot } from "./session.ts";
@@ -31,7 +30,7 @@ export const putLoneState = (session: Session, { path }: Project, name: string, 
 function tellLabelsApart(slots: Iterable<Slot>): void {
   const byLabel = new Map<string, Slot[]>();
   for (const slot of slots)
-    getOrCreate(byLabel, slot.root ? `${slot.root.name} / ${slot.name}` : slot.name, () => []).push(slot);
+    byLabel.getOrInsertComputed(slot.root ? `${slot.root.name} / ${slot.name}` : slot.name, () => []).push(slot);
   for (const [label, alike] of byLabel) {
     const folders = alike.map(({ project, root, name }) =>
       (basename(project) === (root?.name ?? name) ? dirname(project) : project).split(sep),

@@ -1,7 +1,6 @@
 // Watches only the folders where a state, a selection or a backend block can change, never a whole tree.
 import { type FSWatcher, watch } from "node:fs";
 import { dirname } from "node:path";
-import { getOrCreate } from "../../../shared/memo.ts";
 import type { Project, RootEntry, Session } from "./session.ts";
 
 type OnChange = (project: Project, entry: RootEntry | undefined) => Promise<void>;
@@ -26,7 +25,7 @@ function ownersByFolder({ projects, slots }: Session): Map<string, Owner[]> {
   const foldersOf = (id: string): string[] =>
     id.startsWith("file:") ? [dirname(id.slice(5)), dirname(slots.get(id)?.store.location ?? id.slice(5))] : [];
   const own = (folders: (string | undefined)[], owner: Owner): void => {
-    for (const folder of new Set(folders)) if (folder) getOrCreate(owners, folder, () => []).push(owner);
+    for (const folder of new Set(folders)) if (folder) owners.getOrInsertComputed(folder, () => []).push(owner);
   };
   for (const project of projects.values()) {
     own(project.files.flatMap(foldersOf), { project, entry: undefined });
@@ -47,8 +46,7 @@ function ownersByFolder({ projects, slots }: Session): Map<string, Owner[]> {
 }
 
 export function watchFolders(session: Session, onChange: OnChange): void {
-  const watching = getOrCreate(
-    bySession,
+  const watching = bySession.getOrInsertComputed(
     session,
     (): Watching => ({ watchers: new Map(), owners: new Map(), due: new Set() }),
   );

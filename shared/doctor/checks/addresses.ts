@@ -1,7 +1,6 @@
 // Addresses that repeat, that Terraform cannot spell, or that no code can have together.
 
 import { isSpellable } from "../../export/input.ts";
-import { getOrCreate } from "../../memo.ts";
 import { targetOf } from "../../reconcile/tracks.ts";
 import { copiesIn } from "../../secrets/copies.ts";
 import { visibleId } from "../../secrets/find.ts";
@@ -44,7 +43,8 @@ const keepingEach = (document: StateDocument, resource: Resource, rivals: readon
 function* repeatedInstances(document: StateDocument, resource: Resource): Generator<Problem> {
   if (areInOrder(resource.instances)) return;
   const bySuffix = new Map<string, Instance[]>();
-  for (const instance of resource.instances) getOrCreate(bySuffix, objectSuffix(instance), () => []).push(instance);
+  for (const instance of resource.instances)
+    bySuffix.getOrInsertComputed(objectSuffix(instance), () => []).push(instance);
   for (const [suffix, [instance, ...others]] of bySuffix) {
     if (!instance || others.length === 0) continue;
     const object = { resource, instance };

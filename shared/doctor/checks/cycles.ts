@@ -1,5 +1,4 @@
 import { type Edge, edgesClosingCycles, tangledNodes } from "../../changes/cycles.ts";
-import { getOrCreate } from "../../memo.ts";
 import { withoutKeys } from "../../state/address.ts";
 import { resourcesByName, type StateDocument } from "../../state/document.ts";
 import { dependenciesOf, withDependencies } from "../../state/instance.ts";
@@ -11,7 +10,7 @@ export function* cycleProblems({ resources }: StateDocument, { code }: Surroundi
   const needs = new Map<string, Set<string>>();
   for (const { address, instances } of resources) {
     const name = withoutKeys(address);
-    const all = getOrCreate(needs, name, () => new Set());
+    const all = needs.getOrInsertComputed(name, () => new Set());
     // Deposed objects keep the dependencies of older code, and instances of one module may need each other.
     for (const list of new Set(instances.filter(({ deposed }) => !deposed).map(dependenciesOf)))
       for (const other of list) if (other !== name) all.add(other);
@@ -26,7 +25,7 @@ export function* cycleProblems({ resources }: StateDocument, { code }: Surroundi
     .sort((a, b) => Number(isInCode(b)) - Number(isInCode(a)));
 
   const stale = new Map<string, string[]>();
-  for (const [from, to] of edgesClosingCycles(edges, edgesFrom)) getOrCreate(stale, from, () => []).push(to);
+  for (const [from, to] of edgesClosingCycles(edges, edgesFrom)) stale.getOrInsertComputed(from, () => []).push(to);
 
   for (const [from, others] of stale) {
     const to = others.length > 3 ? `${others[0]} and ${others.length - 1} more` : others.join(", ");

@@ -1,5 +1,4 @@
 import type { Action } from "../../changes/change.ts";
-import { getOrCreate } from "../../memo.ts";
 import { withoutKeys } from "../../state/address.ts";
 import type { Resource, StateDocument } from "../../state/document.ts";
 import {
@@ -119,13 +118,14 @@ export function* providerProblems(document: StateDocument, surroundings: Surroun
   const { code, cli } = surroundings;
   const groups = new Map<string, Resource[]>();
   for (const resource of resources)
-    getOrCreate(
-      groups,
-      parseProvider(resource.provider)
-        ? resource.provider
-        : `${resource.provider}\n${resource.type.replace(/_.*/, "")}`,
-      () => [],
-    ).push(resource);
+    groups
+      .getOrInsertComputed(
+        parseProvider(resource.provider)
+          ? resource.provider
+          : `${resource.provider}\n${resource.type.replace(/_.*/, "")}`,
+        () => [],
+      )
+      .push(resource);
   const sources = [...new Set([...groups.keys()].filter(parseProvider).map(providerSource))];
   const registry = registryFor(cli, sources);
 

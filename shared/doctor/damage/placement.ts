@@ -2,7 +2,7 @@
 import { fromBinary } from "../../json/binary.ts";
 import { decode } from "../../json/text.ts";
 import { treeAt } from "../../json/tree.ts";
-import { getOrCreate, memoByObject } from "../../memo.ts";
+import { memoByObject } from "../../memo.ts";
 import { formatKey, formatResource, type InstanceKey } from "../../state/address.ts";
 import type { StateObject } from "../../state/content.ts";
 import type { Content, Instance, Resource } from "../../state/document.ts";
@@ -59,7 +59,7 @@ const byKeyAndId = memoByObject(({ resources }: Content): Map<string, StateObjec
   for (const resource of resources)
     for (const instance of resource.instances)
       if (stringAttribute(instance, "id"))
-        getOrCreate(index, keyAndId(instance), () => []).push({ resource, instance });
+        index.getOrInsertComputed(keyAndId(instance), () => []).push({ resource, instance });
   return index;
 });
 

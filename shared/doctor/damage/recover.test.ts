@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { diagnose } from "../../../e2e/support/doctor.ts";
 import { FORMAT_3, idsOf, parse, stateText } from "../../../e2e/support/states.ts";

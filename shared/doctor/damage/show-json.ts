@@ -1,7 +1,6 @@
 // Rebuilds a state from `show -json`, which lacks lineage, serial, private data and provider aliases.
 import { decode } from "../../json/text.ts";
 import { childOf, type JsonNode, parseTree } from "../../json/tree.ts";
-import { getOrCreate } from "../../memo.ts";
 import { sensitivePaths } from "../../plan/read-plan.ts";
 
 function impliedType(node: JsonNode): unknown {
@@ -44,17 +43,19 @@ export function rebuildFromShow(bytes: Uint8Array): string | undefined {
         ["name", field("name")],
         ["provider", provider],
       ]);
-      getOrCreate(resources, header, () => []).push(
-        object([
-          ["index_key", field("index")],
-          ["status", field("tainted") === "true" ? '"tainted"' : undefined],
-          ["deposed", field("deposed_key")],
-          ["schema_version", field("schema_version")],
-          ["attributes", object(attributes)],
-          ["sensitive_attributes", JSON.stringify(sensitivePaths(JSON.parse(field("sensitive_values") ?? "{}")))],
-          ["dependencies", field("depends_on")],
-        ]),
-      );
+      resources
+        .getOrInsertComputed(header, () => [])
+        .push(
+          object([
+            ["index_key", field("index")],
+            ["status", field("tainted") === "true" ? '"tainted"' : undefined],
+            ["deposed", field("deposed_key")],
+            ["schema_version", field("schema_version")],
+            ["attributes", object(attributes)],
+            ["sensitive_attributes", JSON.stringify(sensitivePaths(JSON.parse(field("sensitive_values") ?? "{}")))],
+            ["dependencies", field("depends_on")],
+          ]),
+        );
     }
     for (const child of childOf(module, "child_modules")?.children ?? []) visit(child);
   };

@@ -1,5 +1,5 @@
 import { execaSync } from "execa";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { diagnose } from "../../../e2e/support/doctor.ts";
 import { scratch } from "../../../e2e/support/scratch.ts";

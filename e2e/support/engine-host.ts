@@ -1,11 +1,12 @@
 // Preloaded into plain Node, this stands in for Electron's utility process, so that the built engine runs unchanged.
 import { EventEmitter } from "node:events";
-import { killAtStep } from "./kill-at-step.mjs";
+import type { FatalStep } from "./engine-process.ts";
+import { killAtStep } from "./kill-at-step.ts";
 
 const port = Object.assign(new EventEmitter(), {
-  postMessage: (/** @type {object} */ data) => process.send?.(data),
+  postMessage: (data: object) => process.send?.(data),
   start() {
-    process.on("message", (/** @type {{ killAt?: import("./engine-process.ts").FatalStep }} */ data) =>
+    process.on("message", (data: { killAt?: FatalStep }) =>
       data.killAt === undefined ? port.emit("message", { data }) : killAtStep(data.killAt),
     );
   },
@@ -13,5 +14,5 @@ const port = Object.assign(new EventEmitter(), {
 
 process.on("disconnect", () => process.exit());
 Object.assign(process, {
-  parentPort: { on: (/** @type {string} */ _, /** @type {Function} */ connect) => connect({ ports: [port] }) },
+  parentPort: { on: (_: string, connect: (event: object) => void) => connect({ ports: [port] }) },
 });

@@ -1,9 +1,8 @@
-// Plain JavaScript, because it runs before anything that could compile TypeScript is installed.
+// Runs before any package is installed, so it imports none.
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 
-/** @type {(path: string) => number} */
-const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const modified = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) {
   const { _PACOTE_NO_PREPARE_: gitSource, npm_config_global, npm_config_install_links } = process.env;
