@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLIS, listed } from "../../../e2e/support/clis.ts";
 import { startTrusted } from "../../../e2e/support/engine.ts";
@@ -52,6 +52,15 @@ describe.each(CLIS)("runs of %s", (cli) => {
       false,
       [],
     ]);
+  });
+
+  test("closing a project removes the plan that was waiting in it", async () => {
+    const { folder, engine, api, run } = await root(cli, 'resource "terraform_data" "a" {}\n');
+    const workFolders = () => readdirSync(join(engine.home, "work"));
+    await run("plan");
+    expect(workFolders()).toHaveLength(1);
+    await api.closeProject({ path: dirname(folder) });
+    await expect.poll(workFolders, { timeout: 10_000 }).toEqual([]);
   });
 
   test("Stop lets a run save what it has made, and meanwhile nothing else writes its state", async () => {

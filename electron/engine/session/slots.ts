@@ -45,7 +45,12 @@ function tellLabelsApart(slots: Iterable<Slot>): void {
 /** Drops the slots that no project lists any more, unless a run still needs them. */
 export function tidySlots({ projects, slots }: Session): void {
   const wanted = new Set([...projects.values()].flatMap(statesIn));
-  for (const [id, { run }] of slots) if (!wanted.has(id) && !isActive(run)) slots.delete(id);
+  for (const [id, { run }] of slots) {
+    if (wanted.has(id) || isActive(run)) continue;
+    slots.delete(id);
+    // A saved plan holds secrets, and Node throws when it collects the folder's lock while that is open.
+    void run?.folder?.remove().catch(() => {});
+  }
   tellLabelsApart(slots.values());
 }
 
