@@ -38,7 +38,7 @@ export function isInside(path: string, folder: string): boolean {
 /** A short write, as on a nearly full disk, is continued until it completes or fails aloud. */
 export async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[], from = 0): Promise<number> {
   let position = from;
-  for (let rest = chunks.filter(({ length }) => length > 0); rest.length > 0; ) {
+  for (let rest = chunks.filter(({ length }) => length > 0); rest.length > 0;) {
     let { bytesWritten } = await handle.writev(rest, position);
     position += bytesWritten;
     rest = rest.flatMap((chunk) => {

@@ -49,7 +49,7 @@ export function respace(bytes: Uint8Array, layout: Layout, baseDepth: number): U
   let output = workspace;
   let length = 0;
   let depth = baseDepth;
-  for (let at = skipSpace(bytes, 0); at < bytes.length; ) {
+  for (let at = skipSpace(bytes, 0); at < bytes.length;) {
     const byte = bytes[at] as number;
     const opens = byte === OPEN_OBJECT || byte === OPEN_ARRAY;
     const isMark = opens || byte === CLOSE_OBJECT || byte === CLOSE_ARRAY || byte === COLON || byte === COMMA;

@@ -38,7 +38,7 @@ function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
 }
 
 export function skipSpace(bytes: Uint8Array, from: number): number {
-  for (let at = from, end = bytes.length; ; ) {
+  for (let at = from, end = bytes.length; ;) {
     if (at >= end) return at;
     const byte = bytes[at] as number;
     if (byte > SPACE || (byte !== LINE_FEED && byte !== SPACE && byte !== 0x0d && byte !== 0x09)) return at;

@@ -47,7 +47,7 @@ export function walkMembers(
 /** Where a member's value starts, in JSON already known to be valid; -1 without one. Stops at the match. */
 export function findMember(bytes: Uint8Array, start: number, name: string): number {
   if (bytes[start] !== OPEN_OBJECT) return -1;
-  for (let at = firstEntry(bytes, start, CLOSE_OBJECT); at >= 0; ) {
+  for (let at = firstEntry(bytes, start, CLOSE_OBJECT); at >= 0;) {
     const nameEnd = skipString(bytes, at);
     const valueAt = skipColon(bytes, nameEnd);
     if (holdsText(bytes, at, nameEnd, name)) return valueAt;

@@ -61,7 +61,7 @@ export function readFields(
   let usualMet = 0;
   let othersMet: Set<string> | undefined;
   let at = firstEntry(bytes, start, CLOSE_OBJECT);
-  for (let rank = -1; at >= 0; ) {
+  for (let rank = -1; at >= 0;) {
     rank = usualName(bytes, at, usual, rank + 1);
     const nameEnd = rank === -1 ? skipString(bytes, at) : at + (usual[rank] as string).length + 2;
     const name = rank === -1 ? decodeString(bytes, at, nameEnd) : (usual[rank] as string);

@@ -65,7 +65,7 @@ export function insertSorted<T>(kept: readonly T[], added: readonly T[], compare
   let next = 0;
   for (const item of added.toSorted(compare)) {
     let low = next;
-    for (let high = kept.length; low < high; ) {
+    for (let high = kept.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (compare(kept[middle] as T, item) < 0) low = middle + 1;
       else high = middle;

@@ -17,7 +17,7 @@ async function holds(handle: FileHandle, chunks: readonly Uint8Array[]): Promise
   let unread: Buffer = buffer.subarray(0, 0);
   let position = 0;
   for (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; ) {
+    for (let at = 0; at < chunk.length;) {
       if (unread.length === 0)
         unread = buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, position)).bytesRead);
       const step = Math.min(unread.length, chunk.length - at);

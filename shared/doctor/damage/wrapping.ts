@@ -8,7 +8,7 @@ import { attempt } from "./attempt.ts";
 export function unchunk(text: string): { body: string; crc32?: string } | undefined {
   const header = /([0-9a-f]+)(?:;[^\r\n]*)?\r\n/iy;
   let body = "";
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     header.lastIndex = at;
     const [, digits] = header.exec(text) ?? [];
     if (digits === undefined) return at === 0 ? undefined : { body };

@@ -31,7 +31,7 @@ async function everyPage(
   query: Record<string, string | undefined>,
 ): Promise<Resource[]> {
   const all: Resource[] = [];
-  for (let number: number | null | undefined = 1; number; ) {
+  for (let number: number | null | undefined = 1; number;) {
     const page: Page = await api.call<Page>(
       `${organizationPath(settings)}/${kind}`,
       `the organization ${settings.organization}`,
