@@ -13,7 +13,14 @@ import type { Replay } from "./replay.ts";
 
 export type Effect =
   | { kind: "added"; before?: undefined; after: Located; formerProvider?: string }
-  | { kind: "removed"; before: Located; after?: undefined; formerProvider?: undefined; isRepeat?: boolean }
+  | {
+      kind: "removed";
+      before: Located;
+      after?: undefined;
+      formerProvider?: undefined;
+      isRepeat?: boolean;
+      twin?: Located;
+    }
   | { kind: "changed" | "moved"; before: Located; after: Located; formerProvider?: string };
 
 export interface OutputEffect {

@@ -71,6 +71,9 @@ function wordsFor(difference: Difference, state: StateId, labelOf: (state: State
   if (kind === "added") return { kind, address: addressOfObject(after), note: "" };
   const from = addressOfObject(before);
   if (kind === "removed") {
+    const { twin } = difference;
+    if (twin)
+      return { kind, address: from, note: `still tracked in ${labelOf(twin.state)}, as ${addressOfObject(twin)}` };
     return {
       kind,
       address: from,

@@ -6,7 +6,7 @@ import { moveOf } from "../../../e2e/support/changes.ts";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { afterColleague, settle } from "../../../e2e/support/interruptions.ts";
 import { read, scratch, writeFiles } from "../../../e2e/support/scratch.ts";
-import { idsOf, PROVIDER, stateOf, stateText } from "../../../e2e/support/states.ts";
+import { at, idsOf, PROVIDER, stateOf, stateText } from "../../../e2e/support/states.ts";
 import { fail } from "../../../shared/failure.ts";
 import { openVault } from "../data/vault.ts";
 import { openFile } from "../stores/open-file.ts";
@@ -47,6 +47,31 @@ test.each([
   expect(await recover(way)).toBe("");
   expect([A, B].filter((name) => ids(name)["t.x"])).toEqual([goal]);
   expect(read(folder, goal)).toContain("big x");
+});
+
+test.each([
+  ["finish", "still tracked in b.tfstate, as t.y"],
+  ["roll-back", "still tracked in a.tfstate, as t.x"],
+])("the review of a %s does not call the spare copy untracked", async (kind, note) => {
+  const { home } = await interrupted(1, (a, b) => [moveOf(a, "t.x", "t.y", b)]);
+  const { api } = await startEngine([], home);
+  const { states } = await api.review({ kind, journal: (await api.overview()).interrupted.journal });
+  expect(states.flatMap(({ items }) => items)).toMatchObject([{ kind: "removed", note }]);
+});
+
+test("an object that is forgotten in both of its states is called untracked in each", async () => {
+  const both = stateText({ "t.x": "x" });
+  const folder = scratch({ [A]: both, [B]: both });
+  const { api, id } = await startEngine([folder]);
+  for (const name of [A, B]) {
+    const state = await id(name);
+    await api.load({ state });
+    await api.stageForget({ state, targets: [at("t.x")] });
+  }
+  const { states } = await api.review({ kind: "staged" });
+  expect(states.flatMap(({ items }) => items.map(({ note }) => note))).toEqual(
+    Array(2).fill("goes on running, untracked"),
+  );
 });
 
 test("where runs have updated both copies, both stay, and the review says so", async () => {

@@ -1,7 +1,9 @@
 import type { Review, StateReview, Trouble } from "../../../shared/api/review.ts";
 import type { StateId, Step } from "../../../shared/changes/change.ts";
+import type { Effect } from "../../../shared/changes/outcome.ts";
 import type { Plan } from "../../../shared/changes/plan.ts";
 import { fail, toFailure } from "../../../shared/failure.ts";
+import { identityFinder } from "../../../shared/reconcile/tracks.ts";
 import { copiesInAny } from "../../../shared/secrets/copies.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { applyPlan, prepareSnapshots } from "../apply/apply.ts";
@@ -30,6 +32,22 @@ function troublesOf(steps: readonly Step[], { troubles }: Plan): Trouble[] {
   });
 }
 
+/** A removal untracks nothing where another of the states ends up with the object, as after an interrupted move. */
+function withTwins({ states }: Proposal, { effects, documents }: Plan): Effect[] {
+  const finders = states.map(({ store: { id }, reading }) => ({
+    state: id,
+    find: identityFinder(documents.get(id) ?? reading.document),
+  }));
+  return effects.map((effect) => {
+    if (effect.kind !== "removed") return effect;
+    for (const { state, find } of finders) {
+      const twin = state !== effect.before.state && find(effect.before);
+      if (twin) return { ...effect, twin: { state, ...twin } };
+    }
+    return effect;
+  });
+}
+
 function stateReview(proposal: Proposal, plan: Plan, differences: readonly Difference[], state: StateId): StateReview {
   const { label, store, reading } = stateIn(proposal, state);
   const next = plan.writes.findLast((write) => write.state === state)?.document.serial;
@@ -52,7 +70,7 @@ function reviewOf(
   isStaged: boolean,
   code: Awaited<ReturnType<typeof consultCode>>,
 ): Review {
-  const differences = [...plan.effects, ...plan.outputEffects];
+  const differences = [...withTwins(proposal, plan), ...plan.outputEffects];
   const documents = [
     ...proposal.states.map(({ reading }) => reading.document),
     ...plan.documents.values(),
