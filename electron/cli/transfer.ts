@@ -8,6 +8,7 @@ import { judgePairing, type Pairing, pairWithFile } from "../engine/compare/side
 import { proposePull, proposePush } from "../engine/compare/transfers.ts";
 import { readSettings } from "../engine/data/settings.ts";
 import { locateState } from "../engine/locate.ts";
+import { allToTheEnd } from "../engine/pausing.ts";
 import { openFile } from "../engine/stores/open-file.ts";
 import { kinOf } from "../engine/stores/store.ts";
 import { type Options, print, type Subcommand, vault } from "./subcommand.ts";
@@ -62,9 +63,15 @@ export const merge: Subcommand = {
   options: ["workspace", "cli", "base", "out", "plaintext"],
   async run([local = "", remote = ""], options) {
     const { base, out = fail("bad-request", `Usage: statecraft ${merge.usage}`) } = options;
-    const remoteState = await locateState(vault, remote, options);
-    const kin = { like: remoteState.reading.document };
-    const [localState, baseState] = await Promise.all([
+    const opening = locateState(vault, remote, options);
+    const kin = {
+      like: opening.then(
+        ({ reading }) => reading.document,
+        () => undefined,
+      ),
+    };
+    const [remoteState, localState, baseState] = await allToTheEnd([
+      opening,
       locateState(vault, local, { cli: options.cli }, kin),
       base === undefined ? undefined : locateState(vault, base, {}, kin),
     ]);

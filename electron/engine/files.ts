@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { type FileHandle, link, mkdir, open, readdir, readFile, realpath, rename, rm } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { type Batch, type Chunks, inBatches, lengthOf } from "./chunks.ts";
+import { allToTheEnd } from "./pausing.ts";
 
 export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
@@ -36,18 +38,19 @@ export function isInside(path: string, folder: string): boolean {
 }
 
 /** A short write, as on a nearly full disk, is continued until it completes or fails aloud. */
-export async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[], from = 0): Promise<number> {
-  let position = from;
-  for (let rest = chunks.filter(({ length }) => length > 0); rest.length > 0;) {
-    let { bytesWritten } = await handle.writev(rest, position);
-    position += bytesWritten;
-    rest = rest.flatMap((chunk) => {
-      const done = Math.min(bytesWritten, chunk.length);
-      bytesWritten -= done;
-      return done === chunk.length ? [] : [chunk.subarray(done)];
-    });
-  }
-  return position;
+async function writeBatch(handle: FileHandle, { chunks, offset, length }: Batch, from: number): Promise<void> {
+  let { bytesWritten: done } = await handle.writev(chunks, from + offset);
+  while (done < length)
+    done += (await handle.writev([Buffer.concat(chunks).subarray(done)], from + offset + done)).bytesWritten;
+}
+
+const WRITE_STEP = 12 << 20;
+
+/** The disk takes each batch while the next is written, which leaves the caller's own flush little to wait for. */
+export async function writeAll(handle: FileHandle, chunks: Chunks, from = 0): Promise<number> {
+  for (const batch of inBatches(chunks, WRITE_STEP))
+    await allToTheEnd([batch.offset > 0 && handle.datasync(), writeBatch(handle, batch, from)]);
+  return from + lengthOf(chunks);
 }
 
 /** Makes a new name survive a power cut. Windows cannot open folders, and does not need to. */

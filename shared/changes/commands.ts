@@ -9,7 +9,7 @@ import { type Draft, headersOf, openResource } from "./draft.ts";
 export function moveSource(draft: Draft, text: string): Movable {
   const address = parseAddress(text);
   if (address.type === undefined) return { scope: "module", module: address.module };
-  const isInstance = address.key !== undefined || openResource(draft, formatResource(address))?.objects.has("");
+  const isInstance = address.key !== undefined || openResource(draft, formatResource(address))?.objects.has(undefined);
   return { ...address, scope: isInstance ? "instance" : "resource" };
 }
 

@@ -21,8 +21,10 @@ interface Place {
   name: string;
 }
 
+/** Neighbouring instances of one resource that share their origin and their list, as most do. */
 interface Placed {
-  instance: Instance;
+  instances: Instance[];
+  before: readonly string[];
   address: string;
   now: Place;
   was: Place;
@@ -31,14 +33,25 @@ interface Placed {
 const placeId = ({ state, name }: Place): string => `${state}\n${name}`;
 const hasMoved = ({ now, was }: Placed): boolean => now.state !== was.state || now.name !== was.name;
 
+function addPlaced(placed: Placed[], instance: Instance, address: string, now: Place, was: Place): void {
+  const before = dependenciesOf(instance);
+  const last = placed.at(-1);
+  if (last?.before === before && last.now === now && last.was === was) last.instances.push(instance);
+  else placed.push({ instances: [instance], before, address, now, was });
+}
+
 function openedObjects({ state, opened }: Draft): Placed[] {
-  return [...opened].flatMap(([address, resource]) => {
+  const placed: Placed[] = [];
+  for (const [address, resource] of opened) {
     const now = { state, name: withoutKeys(address) };
-    return (resource ? objectsOf(resource) : []).map(({ instance, origin }) => {
-      const was = origin ? { state: origin.state, name: withoutKeys(origin.resource.address) } : now;
-      return { instance, address, now, was };
-    });
-  });
+    let was = now;
+    for (const { instance, origin } of resource ? objectsOf(resource) : []) {
+      const from = origin ? { state: origin.state, name: withoutKeys(origin.resource.address) } : now;
+      if (from.state !== was.state || from.name !== was.name) was = from;
+      addPlaced(placed, instance, address, now, was);
+    }
+  }
+  return placed;
 }
 
 /** By former name, everywhere that the instances of a moved resource now are. */
@@ -47,25 +60,24 @@ type Moved = Map<string, Map<string, Place>>;
 /** A change has touched none of these, but they share the name of what has moved, or depend on it. */
 function concernedObjects({ state, base, opened }: Draft, moved: Moved | undefined): Placed[] {
   const isMoved = (name: string): boolean => Boolean(moved?.has(withoutKeys(name)));
+  let unconcerned: readonly string[] | undefined;
+  const dependsOnMoved = (instance: Instance): boolean => {
+    const list = dependenciesOf(instance);
+    if (list !== unconcerned && list.some(isMoved)) return true;
+    unconcerned = list;
+    return false;
+  };
   const placed: Placed[] = [];
   for (const { address, instances } of moved ? base.resources : []) {
     if (opened.has(address)) continue;
-    if (!isMoved(address) && !instances.some((instance) => dependenciesOf(instance).some(isMoved))) continue;
+    if (!isMoved(address) && !instances.some(dependsOnMoved)) continue;
     const now = { state, name: withoutKeys(address) };
-    for (const instance of instances) placed.push({ instance, address, now, was: now });
+    for (const instance of instances) addPlaced(placed, instance, address, now, now);
   }
   return placed;
 }
 
 type Whereabouts = Map<StateId, Moved>;
-
-/** The instances of a resource mostly share one list, which is then worked out once. */
-interface Rewrite {
-  first: Placed;
-  instances: Instance[];
-  before: readonly string[];
-  after: string[];
-}
 
 function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Whereabouts): DroppedDependency[] {
   const { state } = draft;
@@ -74,18 +86,12 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
     dropped.set(`${dependant}\n${dependency}`, { state, dependant, dependency, reason });
   };
   const lists = new Map<string, Set<readonly string[]>>();
-  const rewrites: Rewrite[] = [];
+  const rewrites = new Map<Placed, string[]>();
   const added: Edge[] = [];
 
   for (const object of objects) {
-    const { now, was, instance } = object;
+    const { now, was, before } = object;
     const moved = whereabouts.get(was.state);
-    const before = dependenciesOf(instance);
-    const last = rewrites.at(-1);
-    if (last?.before === before && last.first.now === now && last.first.was === was) {
-      last.instances.push(instance);
-      continue;
-    }
     const listsHere = lists.getOrInsertComputed(now.name, () => new Set());
     if (!hasMoved(object) && (listsHere.has(before) || !before.some((name) => moved?.has(withoutKeys(name))))) {
       listsHere.add(before);
@@ -102,9 +108,9 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
         if (hasMoved(object) || place.name !== name) added.push([now.name, place.name]);
       }
     }
-    const rewrite = { first: object, instances: [instance], before, after: [...after] };
-    rewrites.push(rewrite);
-    listsHere.add(rewrite.after);
+    const list = [...after];
+    rewrites.set(object, list);
+    listsHere.add(list);
   }
 
   const isFollowed = new Set(objects.map(({ address }) => address));
@@ -122,10 +128,10 @@ function followInState(draft: Draft, objects: readonly Placed[], whereabouts: Wh
   }
 
   const finalLists = new Map<string, Map<Instance, string[]>>();
-  for (const { first, instances, before, after: list } of rewrites) {
-    const after = list.filter((name) => !closing.has(`${first.now.name}\n${name}`));
+  for (const [{ instances, before, address, now }, list] of rewrites) {
+    const after = list.filter((name) => !closing.has(`${now.name}\n${name}`));
     if (after.length === before.length && after.every((name, at) => name === before[at])) continue;
-    const byInstance = finalLists.getOrInsertComputed(first.address, () => new Map());
+    const byInstance = finalLists.getOrInsertComputed(address, () => new Map());
     after.sort(compareText);
     for (const instance of instances) byInstance.set(instance, after);
   }

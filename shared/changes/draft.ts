@@ -1,7 +1,7 @@
 // A state while changes are replayed on it. Only the resources that they touch are opened.
 import type { Slice } from "../json/slice.ts";
 import { memoByObject } from "../memo.ts";
-import { formatKey, formatResource, parentModule, type ResourceAddress } from "../state/address.ts";
+import { formatResource, type InstanceKey, parentModule, type ResourceAddress } from "../state/address.ts";
 import type { StateObject } from "../state/content.ts";
 import { type Instance, type Resource, resourcesByAddress, type StateDocument } from "../state/document.ts";
 import { withProvider } from "../state/instance.ts";
@@ -25,8 +25,8 @@ export interface DraftObject {
 export interface DraftResource {
   /** Its `instances` are out of date until the draft is finished. */
   header: Resource;
-  /** Current and deposed objects, by printed key. */
-  objects: Map<string, DraftObject[]>;
+  /** Current and deposed objects, by key. */
+  objects: Map<InstanceKey, DraftObject[]>;
 }
 
 export interface Draft {
@@ -57,9 +57,10 @@ export function openResource(draft: Draft, address: string): DraftResource | und
   const { state, base, opened } = draft;
   const resource = resourcesByAddress(base.resources).get(address);
   if (opened.has(address) || !resource) return opened.get(address);
-  const objects = new Map<string, DraftObject[]>();
+  const objects = new Map<InstanceKey, DraftObject[]>();
   for (const instance of resource.instances) {
-    const [key, object] = [formatKey(instance.key), { instance, origin: { state, resource, instance } }];
+    const { key } = instance;
+    const object = { instance, origin: { state, resource, instance } };
     // An empty list that is added to takes room for many, and nearly every key has one object.
     if (!objects.get(key)?.push(object)) objects.set(key, [object]);
   }
@@ -87,7 +88,7 @@ export function createResource(
 }
 
 /** Emptied instances and resources vanish, as they do in Terraform. */
-export function setObjects(draft: Draft, resource: DraftResource, key: string, objects: DraftObject[]): void {
+export function setObjects(draft: Draft, resource: DraftResource, key: InstanceKey, objects: DraftObject[]): void {
   if (objects.length > 0) resource.objects.set(key, objects);
   else resource.objects.delete(key);
   if (resource.objects.size === 0) draft.opened.set(resource.header.address, undefined);
@@ -124,7 +125,7 @@ export function objectsOf(resource: DraftResource): DraftObject[] {
 export function objectsIn(draft: Draft, target: Target): StateObject[] {
   return resourcesIn(draft, target).flatMap((resource) => {
     const isWhole = target.scope === "module" || target.scope === "resource";
-    return (isWhole ? objectsOf(resource) : (resource.objects.get(formatKey(target.key)) ?? []))
+    return (isWhole ? objectsOf(resource) : (resource.objects.get(target.key) ?? []))
       .filter(({ instance }) => target.scope !== "object" || instance.deposed === target.deposed)
       .map(({ instance }) => ({ resource: resource.header, instance }));
   });

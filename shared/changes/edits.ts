@@ -3,7 +3,7 @@ import { fail } from "../failure.ts";
 import { ONE_LINE } from "../json/layout.ts";
 import { laidOut } from "../json/slice.ts";
 import { encode } from "../json/text.ts";
-import { formatKey, formatResource } from "../state/address.ts";
+import { formatResource } from "../state/address.ts";
 import { withKey, withTaint } from "../state/instance.ts";
 import { formatProvider, parseProvider, withoutProviderKey } from "../state/provider.ts";
 import { readState } from "../state/read.ts";
@@ -21,7 +21,7 @@ export function forget(draft: Draft, { target }: Pick<ChangeOf<"forget">, "targe
   for (const resource of resources) {
     if (isWhole) draft.opened.set(resource.header.address, undefined);
     else {
-      const key = formatKey(target.key);
+      const { key } = target;
       const objects = target.scope === "object" ? (resource.objects.get(key) ?? []) : [];
       const remaining = objects.filter(
         ({ instance }) => target.scope === "object" && instance.deposed !== target.deposed,
@@ -34,7 +34,7 @@ export function forget(draft: Draft, { target }: Pick<ChangeOf<"forget">, "targe
 export function taint(draft: Draft, { target, tainted }: ChangeOf<"taint">): void {
   const name = formatTarget(target);
   if (target.mode === "data") fail("refused", `${name} is a data source, which cannot be tainted.`);
-  const objects = openResource(draft, formatResource(target))?.objects.get(formatKey(target.key));
+  const objects = openResource(draft, formatResource(target))?.objects.get(target.key);
   const current =
     objects?.find(({ instance }) => !instance.deposed) ?? fail("not-found", `${name} has no current object.`);
   if (!tainted && !current.instance.tainted) fail("refused", `${name} is not tainted.`);
@@ -60,7 +60,7 @@ export function put(draft: Draft, change: ChangeOf<"put">): void {
   const resourceProvider = withoutProviderKey(provider);
   const resource =
     openResource(draft, formatResource(target)) ?? createResource(draft, target, { provider: resourceProvider });
-  const key = formatKey(target.key);
+  const { key } = target;
   const objects = resource.objects.get(key) ?? [];
   const replaced = objects.find((object) => object.instance.deposed === target.deposed);
   const others = objects.filter((object) => object.instance.deposed !== target.deposed);

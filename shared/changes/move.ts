@@ -1,12 +1,6 @@
 // `state mv`. Each move checks everything before it alters anything.
 import { fail } from "../failure.ts";
-import {
-  formatInstance,
-  formatKey,
-  formatResource,
-  type InstanceAddress,
-  type ResourceAddress,
-} from "../state/address.ts";
+import { formatInstance, formatResource, type InstanceAddress, type ResourceAddress } from "../state/address.ts";
 import { sameProvider } from "../state/content.ts";
 import { withKey } from "../state/instance.ts";
 import { formatTarget, type InstanceTarget } from "../state/target.ts";
@@ -38,10 +32,10 @@ function moveInstance(
   target: InstanceTarget,
   address: InstanceAddress,
 ): void {
-  const key = formatKey(target.key);
+  const { key } = target;
   const objects = source.objects.get(key) ?? fail("not-found", `${formatTarget(target)} is not in the state.`);
   const existing = openResource(to, formatResource(address));
-  if (existing?.objects.has(formatKey(address.key))) fail("occupied", `${formatInstance(address)} already exists.`);
+  if (existing?.objects.has(address.key)) fail("occupied", `${formatInstance(address)} already exists.`);
 
   const { provider, stored } = source.header;
   // A resource that moves whole under the same key keeps its fields, unknown ones too.
@@ -53,7 +47,7 @@ function moveInstance(
     instance: withKey(object.instance, address.key),
     formerProvider: object.formerProvider ?? (adopts ? provider : undefined),
   }));
-  setObjects(to, destination, formatKey(address.key), arriving);
+  setObjects(to, destination, address.key, arriving);
   setObjects(from, source, key, []);
 }
 

@@ -1,7 +1,5 @@
 // Compares bytes, for which the language has nothing quick.
-import { memoByObject } from "../memo.ts";
-
-const viewOf = memoByObject((bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+import { viewOf } from "./words.ts";
 
 /** Below this, finding the views costs more than they save. */
 const WORTH_VIEWS = 128;

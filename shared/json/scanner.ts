@@ -1,5 +1,6 @@
 // A validating JSON scanner over UTF-8 bytes. It finds where values end and builds nothing.
 import { fail } from "../failure.ts";
+import { pastPlainText, pastSpaces, viewOf } from "./words.ts";
 
 export const QUOTE = 0x22;
 export const BACKSLASH = 0x5c;
@@ -37,14 +38,16 @@ function syntaxError(bytes: Uint8Array, at: number, expected: string): never {
   fail("unreadable", `The JSON is invalid at ${place}: expected ${expected}.`);
 }
 
-export function skipSpace(bytes: Uint8Array, from: number): number {
+export function skipSpace(bytes: Uint8Array, from: number, words?: DataView): number {
   for (let at = from, end = bytes.length; ;) {
     if (at >= end) return at;
     const byte = bytes[at] as number;
     if (byte > SPACE || (byte !== LINE_FEED && byte !== SPACE && byte !== 0x0d && byte !== 0x09)) return at;
     // Half of an indented state is indentation, which earns it a loop of its own.
-    do at++;
-    while (at < end && bytes[at] === SPACE);
+    if (words) at = pastSpaces(words, at + 1, end);
+    else
+      do at++;
+      while (at < end && bytes[at] === SPACE);
   }
 }
 
@@ -69,9 +72,10 @@ function skipEscape(bytes: Uint8Array, backslash: number): number {
   return backslash + 6;
 }
 
-export function skipString(bytes: Uint8Array, start: number): number {
+export function skipString(bytes: Uint8Array, start: number, words?: DataView): number {
   if (bytes[start] !== QUOTE) syntaxError(bytes, start, "a quoted name");
   for (let at = start + 1; ; at = skipEscape(bytes, at)) {
+    if (words) at = pastPlainText(words, at, bytes.length);
     while (PLAIN[bytes[at] as number] === 1) at++;
     if (bytes[at] === QUOTE) return at + 1;
     if (bytes[at] !== BACKSLASH) syntaxError(bytes, at, "a closing quote");
@@ -111,45 +115,68 @@ export function expectedSeparator(bytes: Uint8Array, at: number, closer: number)
 
 const closers = new Uint8Array(MAX_NESTING);
 
-/** Returns the offset just past the value at `start`. */
-export function skipValue(bytes: Uint8Array, start: number): number {
+function skipScalar(bytes: Uint8Array, at: number): number {
+  const byte = bytes[at];
+  if (byte === 0x6e) return skipWord(bytes, at, "null");
+  if (byte === 0x74) return skipWord(bytes, at, "true");
+  return byte === 0x66 ? skipWord(bytes, at, "false") : skipNumber(bytes, at);
+}
+
+/** Most of the time of opening a state is spent here. Names and values share one turn, so that V8 can inline it all. */
+function skipContainer(bytes: Uint8Array, start: number): number {
+  const words = viewOf(bytes);
+  const end = bytes.length;
   let at = start;
   let depth = 0;
+  let closer = 0;
+  let isName = false;
   for (;;) {
+    if ((bytes[at] as number) <= SPACE) at = skipSpace(bytes, at, words);
     const byte = bytes[at];
-    if (byte === QUOTE) at = skipString(bytes, at);
-    else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+    if (byte === QUOTE || isName) {
+      const stop = pastPlainText(words, at + 1, end);
+      at = byte === QUOTE && bytes[stop] === QUOTE ? stop + 1 : skipString(bytes, at, words);
+      if (isName) {
+        at = bytes[at] === COLON ? at + 1 : skipColon(bytes, at);
+        if (bytes[at] === SPACE) at++;
+        isName = false;
+        continue;
+      }
+    } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+      at = skipSpace(bytes, at + 1, words);
       // In ASCII each closing bracket is two after its opening one.
-      const closer = byte + 2;
-      at = skipSpace(bytes, at + 1);
-      if (bytes[at] !== closer) {
+      if (bytes[at] !== byte + 2) {
         if (depth === MAX_NESTING) {
           fail("unreadable", `Values nest more than ${MAX_NESTING} levels deep at ${placeOf(bytes, at)}.`);
         }
         closers[depth++] = closer;
-        if (byte === OPEN_OBJECT) at = skipColon(bytes, skipString(bytes, at));
+        closer = byte + 2;
+        isName = byte === OPEN_OBJECT;
         continue;
       }
       at++;
-    } else if (byte === 0x6e) at = skipWord(bytes, at, "null");
-    else if (byte === 0x74) at = skipWord(bytes, at, "true");
-    else if (byte === 0x66) at = skipWord(bytes, at, "false");
-    else at = skipNumber(bytes, at);
+    } else at = skipScalar(bytes, at);
 
-    for (;;) {
-      if (depth === 0) return at;
-      const closer = closers[depth - 1] as number;
-      if (bytes[at] !== COMMA) at = skipSpace(bytes, at);
-      if (bytes[at] === COMMA) {
-        at = skipSpace(bytes, at + 1);
-        if (closer === CLOSE_OBJECT) at = skipColon(bytes, skipString(bytes, at));
-        break;
+    for (; depth > 0 && bytes[at] !== COMMA;) {
+      if (bytes[at] === closer) {
+        at++;
+        closer = closers[--depth] as number;
+        continue;
       }
-      if (bytes[at] !== closer) expectedSeparator(bytes, at, closer);
-      at++;
-      depth--;
+      const next = skipSpace(bytes, at, words);
+      at = next > at ? next : expectedSeparator(bytes, at, closer);
     }
+    if (depth === 0) return at;
+    at++;
+    isName = closer === CLOSE_OBJECT;
   }
+}
+
+/** Returns the offset just past the value at `start`. */
+export function skipValue(bytes: Uint8Array, start: number): number {
+  const byte = bytes[start];
+  if (byte === QUOTE) return skipString(bytes, start);
+  return byte === OPEN_OBJECT || byte === OPEN_ARRAY ? skipContainer(bytes, start) : skipScalar(bytes, start);
 }
 
 export function expectEnd(bytes: Uint8Array, from: number): void {

@@ -9,7 +9,9 @@ export const decode = (bytes: Uint8Array, start = 0, end = bytes.length): string
   decoder.decode(bytes.subarray(start, end));
 
 const SHORT = 96;
-const recent: string[] = new Array(4096).fill("");
+const REMEMBERED = 4096;
+const spellings: string[] = new Array(REMEMBERED).fill("");
+const meanings: string[] = new Array(REMEMBERED).fill("");
 
 /** Whether the bytes from `start` are this text, if it is ASCII, letter for letter. */
 export function spells(bytes: Uint8Array, start: number, text: string): boolean {
@@ -29,15 +31,21 @@ export function decodeString(bytes: Uint8Array, start: number, end: number): str
   const length = end - start - 2;
   if (length > SHORT) return JSON.parse(decode(bytes, start, end));
   let hash = 0;
+  let hasEscape = false;
   for (let at = start + 1; at < end - 1; at++) {
     const byte = bytes[at] as number;
-    if (byte === BACKSLASH || byte > 0x7f) return JSON.parse(decode(bytes, start, end));
+    if (byte > 0x7f) return JSON.parse(decode(bytes, start, end));
+    hasEscape ||= byte === BACKSLASH;
     hash = (Math.imul(hash, 31) + byte) | 0;
   }
-  const slot = hash & (recent.length - 1);
-  const known = recent[slot] as string;
-  if (known.length !== length || !spells(bytes, start + 1, known)) recent[slot] = asciiText(bytes, start + 1, end - 1);
-  return recent[slot] as string;
+  const slot = hash & (REMEMBERED - 1);
+  const known = spellings[slot] as string;
+  if (known.length !== length || !spells(bytes, start + 1, known)) {
+    const spelling = asciiText(bytes, start + 1, end - 1);
+    meanings[slot] = hasEscape ? JSON.parse(`"${spelling}"`) : spelling;
+    spellings[slot] = spelling;
+  }
+  return meanings[slot] as string;
 }
 
 /** Whether a quoted string's value is `text`. Most are ruled out by their first letter, with nothing decoded. */

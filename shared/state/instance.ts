@@ -30,8 +30,13 @@ export const withTaint = (instance: Instance, tainted: boolean): Instance =>
 export const withProvider = (instance: Instance, provider: string | undefined): Instance =>
   provider === instance.provider ? instance : { ...withField(instance, "provider", provider), provider };
 
+/** Instances that are given one list share the edit, and so all that is worked out from it. */
+const dependencyEdit = memoByObject((list: readonly string[]) => ({
+  dependencies: list.length > 0 ? list : undefined,
+}));
+
 export const withDependencies = (instance: Instance, dependencies: readonly string[]): Instance =>
-  withEdits(instance, { dependencies: dependencies.length > 0 ? dependencies : undefined });
+  withEdits(instance, dependencyEdit(dependencies));
 
 /** Many instances are given the same new value at once, as when all depend on what moved. */
 const fieldValuesIn = memoByObject((layout: Layout) =>

@@ -10,6 +10,7 @@ import { guardInstance, guardOutput } from "../secrets/find.ts";
 import { maskedPair } from "../secrets/mask.ts";
 import { areTwoObjects, providerOf, type StateObject, sameProvider } from "../state/content.ts";
 import { describeProvider, providerSource } from "../state/provider.ts";
+import { plural } from "../words.ts";
 
 export type Difference = Effect | OutputEffect;
 
@@ -49,6 +50,8 @@ export const pairOf = (difference: Difference, isCopy: IsCopy): TextPair =>
     ? outputPair(difference.name, difference.before, difference.after, isCopy)
     : objectPair(difference.before, difference.after, isCopy);
 
+const FOLLOWS = "dependencies follow the move";
+
 function changeNote(before: StateObject, after: StateObject): string {
   const [was, is] = [providerOf(before), providerOf(after)];
   if (!sameProvider(was, is))
@@ -56,7 +59,7 @@ function changeNote(before: StateObject, after: StateObject): string {
   if (areTwoObjects(before, after)) return "another object; the present one becomes untracked";
   if (before.instance.tainted !== after.instance.tainted)
     return after.instance.tainted ? "tainted: the next run replaces it" : "untainted";
-  return after.instance.source === before.instance.source ? "dependencies follow the move" : "edited";
+  return after.instance.source === before.instance.source ? FOLLOWS : "edited";
 }
 
 type Words = Omit<DiffItem, "item">;
@@ -93,6 +96,22 @@ function wordsFor(difference: Difference, state: StateId, labelOf: (state: State
     : { kind: "leaves", address: from, note: `to ${labelOf(after.state)}${from === to ? "" : ` as ${to}`}` };
 }
 
+/** How many in a row, from `first`, are one resource's instances that get the very same edit and no other change. */
+function countAlike(differences: readonly Difference[], first: number): number {
+  const { before, after } = differences[first] as Effect;
+  const isAlike = (other: Difference | undefined): boolean =>
+    other !== undefined &&
+    "kind" in other &&
+    other.kind === "changed" &&
+    other.before.resource === before?.resource &&
+    other.after.resource === after?.resource &&
+    other.after.instance.source === other.before.instance.source &&
+    other.after.instance.edits === after.instance.edits;
+  let count = 1;
+  while (after?.instance.edits && isAlike(differences[first + count])) count++;
+  return count;
+}
+
 const ORDER: DiffItem["kind"][] = ["removed", "replaced", "leaves", "arrives", "renamed", "added", "changed"];
 
 /** `plain` leaves out what a difference would lead to, which is no use in an account of the past. */
@@ -103,12 +122,18 @@ export function itemsFor(
   tone?: "plain",
 ): DiffItem[] {
   const items: DiffItem[] = [];
-  differences.forEach((difference, item) => {
-    const words = wordsFor(difference, state, labelOf);
-    if (!words) return;
+  for (let item = 0; item < differences.length; item++) {
+    const words = wordsFor(differences[item] as Difference, state, labelOf);
+    if (!words) continue;
     const { kind, address, note } = words;
-    items.push({ kind, address, note: tone && kind !== "renamed" ? "" : note, item });
-  });
+    const count = note === FOLLOWS ? countAlike(differences, item) : 1;
+    if (count === 1) items.push({ kind, address, note: tone && kind !== "renamed" ? "" : note, item });
+    else {
+      const { resource } = (differences[item] as Effect).after as StateObject;
+      items.push({ kind, address: resource.address, note: `${note}, in ${plural(count, "instance")}`, item });
+      item += count - 1;
+    }
+  }
   return items.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
 }
 

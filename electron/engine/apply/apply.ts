@@ -163,8 +163,6 @@ export async function applyPlan(
       ids.map((id) => stateIn(proposal, id).store),
     );
 
-  void prepareSnapshots(vault, proposal, plan);
-
   let done = 0;
   const step = (message: string): void => hooks.progressed?.({ message, done: done++, total: plan.writes.length + 3 });
   // A backend holds nothing for us between commands, so it can be walked away from. A file's lock cannot.
@@ -185,6 +183,8 @@ export async function applyPlan(
     for (const [id, state] of held)
       if (id !== plan.writes[0]?.state) await asking(state, Promise.resolve(state.transaction.expectUnlocked?.()));
     step("Backing up");
+    // From here on there is the disk to wait for. Any earlier, this would hold up the checks.
+    void prepareSnapshots(vault, proposal, plan);
     intent.states = await allToTheEnd(
       [...held].map(async ([id, state]) => {
         const { label, project, reading, transaction } = state;

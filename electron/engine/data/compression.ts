@@ -2,6 +2,7 @@
 import { finished } from "node:stream/promises";
 import { promisify } from "node:util";
 import { brotliDecompress, constants, createBrotliCompress } from "node:zlib";
+import { type Chunks, lengthOf } from "../chunks.ts";
 
 const BATCH = 2 << 20;
 
@@ -9,7 +10,7 @@ const BATCH = 2 << 20;
 const bufferSize = (length: number): number => Math.min(Math.max(length, 1 << 14), 16 << 20);
 
 /** Each chunk costs a trip to the pool, and a much edited state has thousands. A batch lasts until the next is asked for. */
-function* batched(chunks: readonly Uint8Array[], batch: Uint8Array): Generator<Uint8Array> {
+function* batched(chunks: Chunks, batch: Uint8Array): Generator<Uint8Array> {
   let length = 0;
   for (const chunk of chunks) {
     if (length + chunk.length > batch.length) {
@@ -25,10 +26,10 @@ function* batched(chunks: readonly Uint8Array[], batch: Uint8Array): Generator<U
   yield batch.subarray(0, length);
 }
 
-export async function compress(chunks: readonly Uint8Array[], take: (block: Buffer) => void): Promise<void> {
-  const length = chunks.reduce((total, chunk) => total + chunk.length, 0);
+export async function compress(chunks: Chunks, take: (block: Buffer) => void): Promise<void> {
+  const length = lengthOf(chunks);
   const compressor = createBrotliCompress({
-    chunkSize: bufferSize(length >> 6),
+    chunkSize: bufferSize(length >> 3),
     params: { [constants.BROTLI_PARAM_QUALITY]: 0 },
   }).on("data", take);
   async function feed(): Promise<void> {

@@ -3,6 +3,7 @@ import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } f
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
 import { fail } from "../../../shared/failure.ts";
+import { type Chunks, inBatches } from "../chunks.ts";
 import { installFile } from "../files.ts";
 import { compress, decompress } from "./compression.ts";
 import { expectVersion } from "./home.ts";
@@ -11,8 +12,8 @@ import { loadKey } from "./key.ts";
 export interface Vault {
   home: string;
   /** The same for the same bytes, and meaningless without the key. */
-  nameOf(chunks: readonly Uint8Array[]): Promise<string>;
-  seal(chunks: readonly Uint8Array[]): Promise<Uint8Array[]>;
+  nameOf(chunks: Chunks): Promise<string>;
+  seal(chunks: Chunks): Promise<Uint8Array[]>;
   unseal(sealed: Buffer, name: string): Promise<Buffer>;
 }
 
@@ -36,14 +37,9 @@ export function openVault(home: string): Vault {
 
     async nameOf(chunks) {
       const hash = createHmac("sha256", await keyFor("names"));
-      let sincePause = 0;
-      for (const chunk of chunks) {
-        for (let at = 0; at < chunk.length; at += HASH_STEP) {
-          if (sincePause >= HASH_STEP) sincePause = await setImmediate(0);
-          const step = chunk.length > HASH_STEP ? chunk.subarray(at, at + HASH_STEP) : chunk;
-          hash.update(step);
-          sincePause += step.length;
-        }
+      for (const batch of inBatches(chunks, HASH_STEP)) {
+        if (batch.offset > 0) await setImmediate();
+        for (const chunk of batch.chunks) hash.update(chunk);
       }
       return hash.digest("hex").slice(0, 40);
     },

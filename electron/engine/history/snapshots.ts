@@ -2,12 +2,11 @@
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { fail } from "../../../shared/failure.ts";
+import type { Chunks } from "../chunks.ts";
 import { readSealed, type Vault } from "../data/vault.ts";
 import { installFile, unlessMissing } from "../files.ts";
 
 export const snapshotFolder = ({ home }: Vault): string => join(home, "history", "snapshots");
-
-type Chunks = readonly Uint8Array[];
 
 const prepared = new WeakMap<object, Promise<[id: string, sealed: Uint8Array[]]>>();
 

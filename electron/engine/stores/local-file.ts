@@ -3,38 +3,44 @@ import { type FileHandle, readFile, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fail, toFailure } from "../../../shared/failure.ts";
 import { stateChunks } from "../../../shared/state/write.ts";
+import { type Chunks, inBatches, lengthOf } from "../chunks.ts";
 import { createFile, errorCode, listFolder, realPath, syncFolder, writeAll } from "../files.ts";
+import { allToTheEnd } from "../pausing.ts";
 import { fileLock, lockFile, lockInfoPath, stillNames } from "./file-lock.ts";
 import { readStateFile } from "./read-file.ts";
 import { faultForTerraform, type Kin, type Store, type Transaction } from "./store.ts";
 
 const COMPARE_STEP = 2 << 20;
 
-async function holds(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<boolean> {
-  const length = chunks.reduce((total, chunk) => total + chunk.length, 0);
-  if ((await handle.stat()).size !== length) return false;
-  const buffer = Buffer.allocUnsafe(Math.min(length, COMPARE_STEP));
-  let unread: Buffer = buffer.subarray(0, 0);
-  let position = 0;
-  for (const chunk of chunks) {
-    for (let at = 0; at < chunk.length;) {
-      if (unread.length === 0)
-        unread = buffer.subarray(0, (await handle.read(buffer, 0, buffer.length, position)).bytesRead);
-      const step = Math.min(unread.length, chunk.length - at);
-      if (step === 0 || !unread.subarray(0, step).equals(chunk.subarray(at, at + step))) return false;
-      unread = unread.subarray(step);
-      at += step;
-      position += step;
+async function holds(handle: FileHandle, chunks: Chunks): Promise<boolean> {
+  const total = lengthOf(chunks);
+  if ((await handle.stat()).size !== total) return false;
+  const batches = inBatches(chunks, COMPARE_STEP);
+  async function compareInTurn(): Promise<boolean> {
+    const buffer = Buffer.allocUnsafe(Math.min(total, COMPARE_STEP));
+    for (const { chunks: expected, offset, length } of batches) {
+      for (let filled = 0; filled < length;) {
+        const { bytesRead } = await handle.read(buffer, filled, length - filled, offset + filled);
+        if (bytesRead === 0) return false;
+        filled += bytesRead;
+      }
+      let at = 0;
+      for (const chunk of expected) {
+        if (buffer.compare(chunk, 0, chunk.length, at, at + chunk.length) !== 0) return false;
+        at += chunk.length;
+      }
     }
+    return true;
   }
-  return true;
+  // One compares while the other reads.
+  return (await allToTheEnd([compareInTurn(), compareInTurn()])).every(Boolean);
 }
 
 /**
  * Half of one version and half of another can be valid JSON that lacks an object, and an empty file is no state at all.
  * So the file is never emptied, and its first byte is a NUL, which Terraform refuses, until all the rest is flushed.
  */
-async function overwrite(handle: FileHandle, chunks: readonly Uint8Array[], present?: Uint8Array): Promise<void> {
+async function overwrite(handle: FileHandle, chunks: Chunks, present?: Uint8Array): Promise<void> {
   const [first, ...others] = chunks.filter(({ length }) => length > 0);
   if (!first) return handle.truncate(0).then(() => handle.sync());
   const [spoiler, body] = [Uint8Array.of(0), [first.subarray(1), ...others]];
@@ -99,7 +105,7 @@ export interface LocalOptions extends Kin {
 
 async function begin(path: string, base: Uint8Array, { workspaceFolder }: LocalOptions): Promise<Transaction> {
   const { handle, release } = await lockFile(path, base.length === 0);
-  let current: readonly Uint8Array[] = [base];
+  let current: Chunks = [base];
   if (!(await holds(handle, current).catch(() => false))) {
     await release();
     fail("changed", `${path} has changed since it was reviewed.`);

@@ -41,7 +41,7 @@ export function readingOf(bytes: Uint8Array, like?: StateDocument): Reading {
 
 /** Only tofu writes an encrypted file, and only as a root's own state. */
 export async function decryptedReading(bytes: Uint8Array, { decrypt, like }: Kin = {}): Promise<Reading> {
-  if (!decrypt || !envelopeHeader(bytes)) return readingOf(bytes, like);
+  if (!decrypt || !envelopeHeader(bytes)) return readingOf(bytes, await like);
   const { document } = readingOf(await decrypt(bytes));
   return {
     bytes,

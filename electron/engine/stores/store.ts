@@ -90,7 +90,8 @@ export interface Store {
 
 /** What helps in reading a file that is a version of some other state. */
 export interface Kin extends Pick<Store, "decrypt"> {
-  like?: StateDocument;
+  /** A promise lets the file be read while that is still being indexed. */
+  like?: StateDocument | Promise<StateDocument | undefined>;
 }
 
 export const kinOf = ({ store, reading }: { store: Store; reading?: Reading }): Kin => ({
