@@ -78,7 +78,7 @@ test("a comparison that is taking long can be cancelled", async ({ launch, backe
   answer();
 });
 
-test("a revert that is taking long says that it is under way", async ({ launch, backend }) => {
+test("a revert that is taking long says that it is under way, and can be cancelled", async ({ launch, backend }) => {
   const w = await launch([join(await projectOn(backend), "web")]);
   await w.button("Trust this folder").click();
   const row = w.row("web / default", "terraform_data.far");
@@ -86,6 +86,10 @@ test("a revert that is taking long says that it is under way", async ({ launch, 
   await w.menu(row, "Taint");
   await w.applyStaged("unproven");
   const answer = backend.fallSilent();
+  await w.command("Revert the last Apply");
+  await expect(w.bar.getByRole("status")).toHaveText("Staging the changes…");
+  await w.button("Cancel", w.bar).click();
+  await expect(w.bar).toContainText("No staged changes");
   await w.command("Revert the last Apply");
   await expect(w.bar.getByRole("status")).toHaveText("Staging the changes…");
   answer();

@@ -76,6 +76,7 @@ const commands = {
 
   undo: { menu: "Changes", label: "Undo staged change", key: "CmdOrCtrl+Z" },
   redo: { menu: "Changes", label: "Redo staged change", key: "CmdOrCtrl+Shift+Z" },
+  cancelStaging: { menu: "Changes", label: "Cancel staging", also: "stop" },
   discard: { menu: "Changes", label: "Discard staged changes" },
   repeatChanges: { menu: "Changes", label: "Repeat in other workspaces…", startsGroup: true },
   exportCode: { menu: "Changes", label: "Export as code…", key: "CmdOrCtrl+E", also: "moved blocks script" },

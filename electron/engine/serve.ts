@@ -1,4 +1,5 @@
 import { requests } from "../../shared/api/requests.ts";
+import { isStaging } from "../../shared/api/staging.ts";
 import type { EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
 import { fail, toFailure } from "../../shared/failure.ts";
 import { bulkHandlers } from "./handlers/bulk.ts";
@@ -24,6 +25,7 @@ import { overviewOf } from "./session/overview.ts";
 import { examineSoon } from "./session/problems.ts";
 import { endRuns } from "./session/running.ts";
 import type { Session } from "./session/session.ts";
+import { whileWanted } from "./session/staging-request.ts";
 import { startSession } from "./session/start.ts";
 
 const handlers: Handlers = {
@@ -80,7 +82,8 @@ export function serve(home: string, environment: Promise<void>, window: WindowEn
     async call(method, request) {
       const session = await starting;
       noteRequest();
-      const work = (async () => handle(session, method, request))();
+      const start = async (): Promise<unknown> => handle(session, method, request);
+      const work = isStaging(method) ? whileWanted(session, start) : start();
       if (method === "apply" || method === "prove" || method.startsWith("stage")) writing.add(work);
       try {
         return { value: await work };

@@ -3,6 +3,20 @@ import { runCommand } from "../commands/actions.tsx";
 import { useEngine } from "../engine/store.ts";
 import { Button, Pill, Spinner, TallyText } from "../ui/controls.tsx";
 
+function Staging() {
+  const progress = useEngine((store) => store.progress);
+  return (
+    <span className="line fill">
+      <span className="line" role="status">
+        <Spinner />
+        Staging the changes…
+      </span>
+      {progress && <progress aria-label="Staged" value={progress.done} max={progress.total} />}
+      <Button onClick={() => runCommand("cancelStaging")}>Cancel</Button>
+    </span>
+  );
+}
+
 export function StagedBar() {
   const { steps, redo, troubled } = useEngine(({ staged }) => staged);
   const touched = Object.values(useEngine(({ states }) => states)).filter(({ staged }) => staged);
@@ -24,10 +38,7 @@ export function StagedBar() {
           </span>
         ))}
         {isStaging ? (
-          <span className="line fill" role="status">
-            <Spinner />
-            Staging the changes…
-          </span>
+          <Staging />
         ) : (
           <span className="clip dim fill">
             {hasSteps

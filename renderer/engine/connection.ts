@@ -1,5 +1,6 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import { ENGINE_PORT } from "../../shared/api/desktop.ts";
+import { isStaging } from "../../shared/api/staging.ts";
 import type { Api, EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
 import { FailureError, fail } from "../../shared/failure.ts";
 import { confirmExposure } from "../ui/exposure.tsx";
@@ -24,15 +25,13 @@ function nextPort(): Promise<MessagePort> {
 
 let connection: Promise<Connection> | undefined;
 
-const isStaging = (method: Method): boolean =>
-  method.startsWith("stage") || ["revert", "restore", "repair", "undo", "redo"].includes(method);
-
 const NOTICEABLE_MS = 500;
 
 /** These may have no dialog to wait in, and take many seconds where they change much of a large state. */
 function noteStaging(): () => void {
   const count = (step: number): void =>
     useEngine.setState(({ slowStagings }) => ({ slowStagings: slowStagings + step }));
+  if (useEngine.getState().progress) useEngine.setState({ progress: undefined });
   let isSlow = false;
   const timer = setTimeout(() => {
     isSlow = true;

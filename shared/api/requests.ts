@@ -138,6 +138,7 @@ export const requests = {
   itemDiff: z.object({ listing: text, item: index }),
   prove: z.object({ review: text }),
   stopPlanning: nothing,
+  cancelStaging: nothing,
   cancelApply: nothing,
   apply: z.object({ review: text, typed: text.optional(), unproven: z.boolean().optional() }),
 

@@ -4,6 +4,7 @@ import { finalOf, moveOf, planOf } from "../../e2e/support/changes.ts";
 import { at, PROVIDER, parse, print, stateOf } from "../../e2e/support/states.ts";
 import { formatKey } from "../state/address.ts";
 import { dependenciesOf } from "../state/instance.ts";
+import { itemsFor } from "../view/differences.ts";
 
 const needing = (...dependencies) => ({ dependencies });
 
@@ -106,4 +107,18 @@ test("adopting another provider and mixing key kinds are called out, but only in
     expect.stringContaining("number keys and string keys"),
   ]);
   expect(after(specs, [moveOf("a", "t.a[0]", 't.a["x"]'), moveOf("a", "t.a[1]", 't.a["y"]')]).notices).toEqual([]);
+});
+
+test("the review has one line for the instances of a resource that get the same dependencies and nothing else", () => {
+  const specs = { "t.a": "1", "t.b": "2", "t.lone": needing("t.a"), "t.c[4]": needing("t.a", "t.b") };
+  for (const key of [0, 1, 2, 3]) specs[`t.c[${key}]`] = needing("t.a");
+  const taint = { kind: "taint", state: "a", target: { ...at("t.c[3]"), scope: "instance" }, tainted: true };
+  const { effects } = planOf({ a: stateOf(specs) }, [moveOf("a", "t.a", "t.z"), taint]);
+  expect(itemsFor(effects, "a", String).map(({ address, note }) => `${address}: ${note}`)).toEqual([
+    "t.z: was t.a",
+    "t.c: dependencies follow the move, in 3 instances",
+    "t.c[3]: tainted: the next run replaces it",
+    "t.c[4]: dependencies follow the move",
+    "t.lone: dependencies follow the move",
+  ]);
 });

@@ -1,11 +1,12 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FailureError } from "../failure.ts";
+import { fromBinary } from "./binary.ts";
 import { sameJson } from "./equal.ts";
 import { INDENTED, ONE_LINE, respace } from "./layout.ts";
 import { matchingLength } from "./match.ts";
-import { MAX_NESTING } from "./scanner.ts";
-import { decode, encode } from "./text.ts";
+import { expectEnd, MAX_NESTING, skipValue } from "./scanner.ts";
+import { decode, decodeString, encode } from "./text.ts";
 import { canonical, parseTree } from "./tree.ts";
 
 function accepts(parse, text) {
@@ -108,4 +109,30 @@ test("nesting is refused just past its limit", () => {
   const nested = (depth) => encode(`${"[".repeat(depth)}1${"]".repeat(depth)}`);
   expect(parseTree(nested(MAX_NESTING)).kind).toBe("array");
   expect(() => parseTree(nested(MAX_NESTING + 1))).toThrow("more than 500 levels");
+});
+
+test("no byte is overlooked, wherever in a word it stands and however near the end", () => {
+  const scan = (bytes) => expectEnd(bytes, skipValue(bytes, 0));
+  for (let byte = 0; byte < 256; byte++)
+    for (let before = 0; before < 9; before++)
+      for (let after = 0; after < 6; after++)
+        for (const [open, filler, close] of [
+          ['["', "\xe9", '"]'],
+          ['{"', "n", '":1}'],
+          ["[1,\n", " ", "2]"],
+        ]) {
+          const text = open + filler.repeat(before) + String.fromCharCode(byte) + filler.repeat(after) + close;
+          if (accepts(scan, fromBinary(text)) !== accepts(JSON.parse, text)) expect.fail(JSON.stringify(text));
+        }
+});
+
+test("a remembered string is never mistaken for another, escaped or not", () => {
+  const text = fc.string({ unit: fc.constantFrom(...'Aa"\\\nBné'), maxLength: 5 });
+  fc.assert(
+    fc.property(text, (value) => {
+      const bytes = encode(JSON.stringify(value));
+      expect(decodeString(bytes, 0, bytes.length)).toBe(value);
+    }),
+    { numRuns: 10_000 },
+  );
 });

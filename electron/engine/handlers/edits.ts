@@ -85,6 +85,10 @@ export const editHandlers = {
     });
   },
 
+  cancelStaging({ stagingRequests }) {
+    for (const stop of stagingRequests) stop.abort();
+  },
+
   undo(session) {
     const { steps, undone } = session.staging;
     return setStaging(session, { steps: steps.slice(0, -1), undone: [...undone, ...steps.slice(-1)] });

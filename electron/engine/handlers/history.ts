@@ -108,11 +108,16 @@ export const historyHandlers = {
   async revert(session, { apply }) {
     const stored = await readApplyRecord(session.vault, apply);
     const record = renameInRecord(stored, await currentIds(session, stored.states));
+    const steeredFrom = new Map<StateId, StateDocument>();
     const { changes, leftAlone } = await revertApply(session.vault, record, async (participant) => {
       const { id } = (await reopen(session, participant)).store;
       await freshState(session, id);
-      return shownDocument(session, id);
+      return steeredFrom.getOrInsert(id, shownDocument(session, id));
     });
+    // The changes would remember the newer state as their target, and undo its work unasked.
+    for (const [id, document] of steeredFrom)
+      if (document !== shownDocument(session, id))
+        fail("changed", `${labelIn(session)(id)} changed while the revert was worked out. Try again.`);
     const kept = leftAlone.map(({ state, address }) => `${address} in ${labelIn(session)(state)}`);
     if (changes.length === 0)
       fail(

@@ -11,6 +11,7 @@ import { noteOutput } from "../session/cli-output.ts";
 import { examineSoon, isExamined, problemsOf } from "../session/problems.ts";
 import { type Session, type Slot, slotOf } from "../session/session.ts";
 import { stage } from "../session/staging.ts";
+import { commitRequest } from "../session/staging-request.ts";
 import { load, loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -50,7 +51,9 @@ export const problemHandlers = {
     const repair =
       problem?.repairs.find((each) => each.label === label) ?? fail("changed", "That problem is no longer as it was.");
     if (repair.kind === "unlock") {
-      await removeStaleLock(await loadedState(session, state));
+      const locked = await loadedState(session, state);
+      commitRequest(session);
+      await removeStaleLock(locked);
       slot.examined = undefined;
       session.changed();
     }

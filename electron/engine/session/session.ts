@@ -104,6 +104,10 @@ export interface Session {
   projects: Map<string, Project>;
   slots: Map<StateId, Slot>;
   staging: Staging;
+  /** Those that can still be cancelled. */
+  stagingRequests: Set<AbortController>;
+  /** Set while a step is being staged, which a large one is with pauses. */
+  stepUnderWay?: Promise<void>;
   interrupted: Journal[];
   comparison?: OpenComparison;
   /** The very request that the window has open or is waiting for. */

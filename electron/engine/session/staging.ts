@@ -5,9 +5,11 @@ import { type BaseOf, decide, type Replay, replayChanges } from "../../../shared
 import { fail } from "../../../shared/failure.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { expectAccepted, exposuresOfStep } from "../apply/exposure.ts";
+import { withPauses } from "../pausing.ts";
 import { isAmong, type Reading } from "../stores/store.ts";
 import { expectWritable, type Session, type Staging, slotOf } from "./session.ts";
 import { saveStaged } from "./staged-file.ts";
+import { commitRequest, inTurn, isWanted } from "./staging-request.ts";
 import { openStateOf } from "./states.ts";
 
 export const changesIn = memoByObject((steps: readonly Step[]): Change[] => steps.flatMap(({ changes }) => changes));
@@ -58,6 +60,7 @@ export function expectChangeable(session: Session, states: readonly StateId[]): 
 
 export async function setStaging(session: Session, staging: Staging): Promise<void> {
   if (session.applying) fail("refused", "Wait until the Apply has finished.");
+  commitRequest(session);
   session.staging = staging;
   session.review = undefined;
   // What the window shows as staged must already survive a crash.
@@ -65,17 +68,50 @@ export async function setStaging(session: Session, staging: Staging): Promise<vo
   session.changed();
 }
 
+/** The window is told of each fiftieth. */
+const PROGRESS_STEPS = 50;
+
+async function decideWithPauses(session: Session, replay: Replay, changes: readonly Change[]): Promise<Change[]> {
+  const decided: Change[] = [];
+  const stride = Math.ceil(changes.length / PROGRESS_STEPS);
+  const deciding = changes.values().map((change) => decide(replay, change));
+  for await (const change of withPauses(deciding, isWanted))
+    if (decided.push(change) % stride === 0 && stride > 1)
+      session.progressed({ message: "Staging the changes", done: decided.length, total: changes.length });
+  return decided;
+}
+
+async function addStep(session: Session, step: Step, baseOf: BaseOf): Promise<void> {
+  const { staging } = session;
+  const replay = replayChanges(baseOf, changesIn(staging.steps));
+  const changes = await decideWithPauses(session, replay, step.changes);
+  commitRequest(session);
+  if (session.staging !== staging) fail("changed", "What is staged changed meanwhile, so this was not staged.");
+  expectChangeable(session, statesOf(changes));
+  const steps = [...staging.steps, { ...step, changes }];
+  const isCurrent = [...replay.drafts.values()].every(
+    ({ state, base }) => base === session.slots.get(state)?.reading?.document,
+  );
+  if (isCurrent) keepPreview(session, steps, replay);
+  await setStaging(session, { steps, undone: [] });
+}
+
 /** All of the step's changes are staged, or none. */
 export async function stage(session: Session, step: Step): Promise<void> {
-  expectChangeable(session, statesOf(step.changes));
+  const states = statesOf(step.changes);
+  expectChangeable(session, states);
   // Asked now, since a plan of the staged changes would already write them to a temporary file.
   const exposures = exposuresOfStep(step, (id) => openStateOf(slotOf(session, id)));
   expectAccepted(exposures, (exposure) => session.acceptedExposures.has(exposure));
-  const replay = replaySteps(session);
-  const changes = step.changes.map((change) => decide(replay, change));
-  const steps = [...session.staging.steps, { ...step, changes }];
-  keepPreview(session, steps, replay);
-  await setStaging(session, { steps, undone: [] });
+  // A state may be read again during a pause. The changes must remember what the user saw, so as to be asked again.
+  const seen = new Map(states.map((state) => [state, baseIn(session)(state)]));
+  await inTurn(session, async () => {
+    const adding = addStep(session, step, (state) => seen.get(state) ?? baseIn(session)(state));
+    session.stepUnderWay = Promise.allSettled([adding]).then(() => {
+      session.stepUnderWay = undefined;
+    });
+    await adding;
+  });
 }
 
 /** Confirms a step against the states as they are now, or drops those of its changes that no longer fit. */

@@ -19,6 +19,7 @@ export async function startSession(home: string, hooks: Pick<Session, "changed" 
     projects: new Map(),
     slots: new Map(),
     staging: { steps: [], undone: [] },
+    stagingRequests: new Set(),
     interrupted: [],
     listings: new Map(),
     background: createBackground(hooks.changed),

@@ -17,6 +17,7 @@ const onStaged =
 export const CHANGES_OFFERS: Offers<"Changes"> = {
   undo: onStaged(() => engine.undo()),
   redo: () => staged().redo !== undefined && (() => engine.redo()),
+  cancelStaging: () => useEngine.getState().slowStagings > 0 && (() => engine.cancelStaging()),
   discard: onStaged(() => engine.discard()),
   repeatChanges: onStaged(() => showDialog(<RepeatDialog />)),
   exportCode: onStaged(() => showDialog(<ExportDialog />)),
