@@ -17,8 +17,8 @@ export function superviseEngine(onRestart: () => void): EngineProcess {
   const start = (): void => {
     engine = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], {
       serviceName: "Statecraft engine",
-      // Left alone, V8 would keep as much memory free for new objects as a large state takes.
-      execArgv: ["--js-flags=--max-semi-space-size=4"],
+      // Left alone, V8 would keep as much memory free, and as much garbage, as a large state takes.
+      execArgv: ["--js-flags=--max-semi-space-size=4 --heap-growing-percent=25"],
     });
     engine.once("exit", () => {
       engine = undefined;

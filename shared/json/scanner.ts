@@ -1,4 +1,5 @@
 // A validating JSON scanner over UTF-8 bytes. It finds where values end and builds nothing.
+// `words` is `viewOf(bytes)`. It only adds speed, and is worth finding for more than a step or two.
 import { fail } from "../failure.ts";
 import { pastPlainText, pastSpaces, viewOf } from "./words.ts";
 
@@ -123,8 +124,7 @@ function skipScalar(bytes: Uint8Array, at: number): number {
 }
 
 /** Most of the time of opening a state is spent here. Names and values share one turn, so that V8 can inline it all. */
-function skipContainer(bytes: Uint8Array, start: number): number {
-  const words = viewOf(bytes);
+function skipContainer(bytes: Uint8Array, start: number, words: DataView): number {
   const end = bytes.length;
   let at = start;
   let depth = 0;
@@ -157,7 +157,7 @@ function skipContainer(bytes: Uint8Array, start: number): number {
       at++;
     } else at = skipScalar(bytes, at);
 
-    for (; depth > 0 && bytes[at] !== COMMA;) {
+    while (depth > 0 && bytes[at] !== COMMA) {
       if (bytes[at] === closer) {
         at++;
         closer = closers[--depth] as number;
@@ -173,10 +173,11 @@ function skipContainer(bytes: Uint8Array, start: number): number {
 }
 
 /** Returns the offset just past the value at `start`. */
-export function skipValue(bytes: Uint8Array, start: number): number {
+export function skipValue(bytes: Uint8Array, start: number, words?: DataView): number {
   const byte = bytes[start];
-  if (byte === QUOTE) return skipString(bytes, start);
-  return byte === OPEN_OBJECT || byte === OPEN_ARRAY ? skipContainer(bytes, start) : skipScalar(bytes, start);
+  if (byte === QUOTE) return skipString(bytes, start, words);
+  if (byte !== OPEN_OBJECT && byte !== OPEN_ARRAY) return skipScalar(bytes, start);
+  return skipContainer(bytes, start, words ?? viewOf(bytes));
 }
 
 export function expectEnd(bytes: Uint8Array, from: number): void {

@@ -51,7 +51,10 @@ export function markedOffsets(instance: Instance): number[] {
   const { bytes } = source;
   if (sensitiveAt === -1 || attributesAt === -1 || isNull(bytes, sensitiveAt)) return [];
   if (bytes[sensitiveAt] !== OPEN_ARRAY) return [attributesAt];
-  return readPaths(source, sensitiveAt)
-    .map((path) => follow(bytes, attributesAt, path, 0))
-    .filter((at) => at !== -1);
+  const offsets: number[] = [];
+  for (const path of readPaths(source, sensitiveAt)) {
+    const at = follow(bytes, attributesAt, path, 0);
+    if (at !== -1) offsets.push(at);
+  }
+  return offsets;
 }
