@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-const RUNS = 3;
+const RUNS = 5;
 
 export const percentile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] as number;
@@ -19,12 +19,11 @@ export async function timed(run: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-const LONG_MS = 8000;
-
-/** The median of three, or the one time of something so slow that noise does not matter. */
+/** The median of five, or of fewer for what is so slow that noise matters less. */
 export async function typically(time: () => Promise<number>): Promise<number> {
   const first = await time();
-  return first > LONG_MS ? first : median([first, ...(await repeat(time, RUNS - 1))]);
+  const runs = first > 8000 ? 1 : first > 2500 ? 3 : RUNS;
+  return median([first, ...(await repeat(time, runs - 1))]);
 }
 
 /** In bytes. Linux only, and 0 once the process has gone. */

@@ -147,11 +147,13 @@ function finishResource(draftResource: DraftResource): FinishedResource {
       ? object
       : { ...object, instance: withProvider(object.instance, provider) };
   });
-  const untouched =
+  const allAreAsBefore = (isSame: (a: Instance, b: Instance) => boolean): boolean =>
     objects.length === header.instances.length &&
-    objects.every(({ instance }, at) => instance === header.instances[at]);
-  if (untouched) return { resource: header, objects };
-  objects.sort((a, b) => compareInstances(a.instance, b.instance));
+    objects.every(({ instance }, at) => isSame(instance, header.instances[at] as Instance));
+  if (allAreAsBefore(Object.is)) return { resource: header, objects };
+  // Edits alone reorder nothing, even where someone left the instances unsorted.
+  if (!allAreAsBefore((a, b) => a.key === b.key && a.deposed === b.deposed))
+    objects.sort((a, b) => compareInstances(a.instance, b.instance));
   return { resource: { ...header, instances: objects.map(({ instance }) => instance) }, objects };
 }
 

@@ -2,14 +2,14 @@
 import { fail } from "../failure.ts";
 import { sameObject } from "../state/content.ts";
 import type { Content, Instance } from "../state/document.ts";
-import { areInOrder } from "../state/order.ts";
+import { repeatedObject } from "../state/order.ts";
 import { objectSuffix } from "../state/target.ts";
 
 /** The addresses at which a state lists different objects. */
 export function rivalAddresses(content: Content | undefined): string[] {
   const addresses = new Set<string>();
   for (const resource of content?.resources ?? []) {
-    if (areInOrder(resource.instances)) continue;
+    if (!repeatedObject(resource.instances)) continue;
     const met = new Map<string, Instance>();
     for (const instance of resource.instances) {
       const suffix = objectSuffix(instance);

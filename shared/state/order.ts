@@ -1,4 +1,5 @@
 // Terraform has two orders: one for files and one for `state list`. Both compare text as UTF-8 bytes.
+import { memoByObject } from "../memo.ts";
 import { type InstanceKey, moduleSteps, type ResourceAddress } from "./address.ts";
 import type { Instance } from "./document.ts";
 
@@ -25,12 +26,25 @@ function compareKeys(a: InstanceKey, b: InstanceKey): number {
 export const compareInstances = (a: Instance, b: Instance): number =>
   compareKeys(a.key, b.key) || compareText(a.deposed ?? "", b.deposed ?? "");
 
-/** Nearly every resource is stored so. None of its objects then repeats, either. */
-export function areInOrder(instances: readonly Instance[]): boolean {
+function areInOrder(instances: readonly Instance[]): boolean {
   for (let at = 1; at < instances.length; at++)
     if (compareInstances(instances[at - 1] as Instance, instances[at] as Instance) >= 0) return false;
   return true;
 }
+
+const sorted = memoByObject((instances: readonly Instance[]) => instances.toSorted(compareInstances));
+
+/** Nearly every resource is stored so already. */
+export const inOrder = (instances: readonly Instance[]): readonly Instance[] =>
+  areInOrder(instances) ? instances : sorted(instances);
+
+/** The first object whose key, and deposed key, another has too. */
+export const repeatedObject = (instances: readonly Instance[]): Instance | undefined =>
+  areInOrder(instances)
+    ? undefined
+    : sorted(instances).find(
+        (instance, at, all) => at > 0 && compareInstances(instance, all[at - 1] as Instance) === 0,
+      );
 
 export const compareNames = (a: ResourceAddress, b: ResourceAddress): number =>
   compareText(a.type, b.type) || compareText(a.name, b.name);

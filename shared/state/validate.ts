@@ -7,7 +7,7 @@ import { moduleSteps, parseAddress } from "./address.ts";
 import type { Instance, Resource, StateDocument } from "./document.ts";
 import { INSTANCE_FIELDS, readFields } from "./fields.ts";
 import { settled } from "./instance.ts";
-import { areInOrder, compareInstances } from "./order.ts";
+import { repeatedObject } from "./order.ts";
 import { parseProvider } from "./provider.ts";
 import { objectSuffix } from "./target.ts";
 
@@ -74,12 +74,6 @@ export function instanceFault(instance: Instance): string | undefined {
   return fault;
 }
 
-function repeatedObject({ instances }: Resource): Instance | undefined {
-  if (areInOrder(instances)) return undefined;
-  const sorted = instances.toSorted(compareInstances);
-  return sorted.find((instance, index) => index > 0 && compareInstances(instance, sorted[index - 1] as Instance) === 0);
-}
-
 function resourceFault(resource: Resource): string | undefined {
   const { address, module, provider, instances } = resource;
   if (!moduleSteps(module)) return `${address} has an invalid module address, so Terraform refuses the state.`;
@@ -89,7 +83,7 @@ function resourceFault(resource: Resource): string | undefined {
   ) {
     return `${address} has a missing or unreadable provider address, so Terraform would silently drop it.`;
   }
-  const repeated = repeatedObject(resource);
+  const repeated = repeatedObject(instances);
   return repeated && `${address}${objectSuffix(repeated)} appears twice, so Terraform refuses the state.`;
 }
 

@@ -79,3 +79,16 @@ test("new outputs go where Terraform sorts them, among those that the file has",
     }),
   );
 });
+
+test("an edit leaves unsorted instances in their order", () => {
+  const state = JSON.parse(stateText({ "t.a[0]": "0", "t.a[1]": "1", "t.a[2]": "2" }));
+  state.resources[0].instances.reverse();
+  const bases = { a: parse(JSON.stringify(state)) };
+  const plan = planOf(bases, [{ kind: "taint", state: "a", target: at("t.a[1]"), tainted: true }]);
+  const { instances } = JSON.parse(print(finalOf(bases, plan, "a"))).resources[0];
+  expect(instances.map(({ index_key, status }) => [index_key, status])).toEqual([
+    [2, undefined],
+    [1, "tainted"],
+    [0, undefined],
+  ]);
+});

@@ -7,7 +7,7 @@ import { visibleId } from "../../secrets/find.ts";
 import { formatKey, formatResource, moduleSteps, normalModule } from "../../state/address.ts";
 import { sameObject } from "../../state/content.ts";
 import type { Instance, Resource, StateDocument } from "../../state/document.ts";
-import { areInOrder, keyKind } from "../../state/order.ts";
+import { keyKind, repeatedObject } from "../../state/order.ts";
 import { addressOf, formatTarget, objectSuffix, type ResourceTarget } from "../../state/target.ts";
 import { onlyInCode } from "../../view/code.ts";
 import { type Problem, type Surroundings, staging } from "../problem.ts";
@@ -41,7 +41,7 @@ const keepingEach = (document: StateDocument, resource: Resource, rivals: readon
   );
 
 function* repeatedInstances(document: StateDocument, resource: Resource): Generator<Problem> {
-  if (areInOrder(resource.instances)) return;
+  if (!repeatedObject(resource.instances)) return;
   const bySuffix = new Map<string, Instance[]>();
   for (const instance of resource.instances)
     bySuffix.getOrInsertComputed(objectSuffix(instance), () => []).push(instance);
