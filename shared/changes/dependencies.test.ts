@@ -110,8 +110,9 @@ test("adopting another provider and mixing key kinds are called out, but only in
 });
 
 test("the review has one line for the instances of a resource that get the same dependencies and nothing else", () => {
-  const specs = { "t.a": "1", "t.b": "2", "t.lone": needing("t.a"), "t.c[4]": needing("t.a", "t.b") };
+  const specs = { "t.a": "1", "t.b": "2", "t.lone": needing("t.a") };
   for (const key of [0, 1, 2, 3]) specs[`t.c[${key}]`] = needing("t.a");
+  specs["t.c[4]"] = needing("t.a", "t.b");
   const taint = { kind: "taint", state: "a", target: { ...at("t.c[3]"), scope: "instance" }, tainted: true };
   const { effects } = planOf({ a: stateOf(specs) }, [moveOf("a", "t.a", "t.z"), taint]);
   expect(itemsFor(effects, "a", String).map(({ address, note }) => `${address}: ${note}`)).toEqual([
