@@ -96,3 +96,21 @@ test("a revert that is taking long says that it is under way, and can be cancell
   await expect(w.bar).toContainText("1 staged change", { timeout: 30_000 });
   await expect(w.bar.getByRole("status")).toBeHidden();
 });
+
+test("closing a dialog gives up the move that it is waiting for", async ({ launch, backend }) => {
+  const w = await launch([await projectOn(backend)]);
+  const answer = backend.fallSilent();
+  await w.show("web / default");
+  await w.button("Trust this folder").click();
+  await w.show("a / default");
+  await w.command("Move by pattern");
+  await w.dialog.getByLabel(/^From/).fill("*");
+  await w.dialog.getByLabel(/^To/).fill("$1");
+  await w.dialog.getByLabel("In state").selectOption({ label: "web / default" });
+  await w.button("Stage moves").click();
+  await w.button("Cancel", w.dialog).click();
+  answer();
+  await w.show("web / default");
+  await w.menu(w.row("web / default", "terraform_data.far"), "Taint");
+  await expect(w.bar.getByText("1 staged change")).toHaveAttribute("title", "Taint terraform_data.far");
+});

@@ -61,7 +61,7 @@ export async function syncFolder(path: string): Promise<void> {
 }
 
 /** Owner-only and flushed. It fails rather than overwrite, and leaves nothing behind if it cannot finish. */
-export async function createFile(path: string, chunks: readonly Uint8Array[]): Promise<void> {
+export async function createFile(path: string, chunks: Chunks): Promise<void> {
   const handle = await open(path, "wx", 0o600);
   try {
     await writeAll(handle, chunks);
@@ -77,7 +77,7 @@ export async function createFile(path: string, chunks: readonly Uint8Array[]): P
 /** For our own files, which appear whole or not at all. A state is never written this way. */
 export async function installFile(
   path: string,
-  chunks: readonly Uint8Array[],
+  chunks: Chunks,
   existing: "replace" | "fail" = "replace",
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });

@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { FailureError } from "../../shared/failure.ts";
+import { FailureError, fail } from "../../shared/failure.ts";
 
 /** Other requests get a turn this often, so that long work never holds up the window. */
 const TURN_MS = 8;
@@ -33,6 +33,18 @@ export async function* withPauses<T>(
     if (!isWanted()) return;
     turnEnds = performance.now() + TURN_MS;
   }
+}
+
+/** Lets requests that are already waiting be read. A single turn may come before the loop looks for them. */
+export const hearRequests = (): Promise<void> => setImmediate().then(() => setImmediate());
+
+/** The result of a generator that yields wherever it may be paused. */
+export async function finishWithPauses<T>(work: Generator<undefined, T>, isWanted: () => boolean): Promise<T> {
+  function* result(): Generator<{ value: T } | undefined> {
+    yield { value: yield* work };
+  }
+  for await (const { value } of withPauses(result(), isWanted)) return value;
+  fail("cancelled", "It was cancelled.");
 }
 
 /** Not all that is waited for can be interrupted, but the user need not wait with it. */

@@ -1,5 +1,6 @@
 // The focus falls to the page when what had it is gone, and the arrow keys then do nothing.
 import { useCompare } from "../compare/store.ts";
+import { useEngine } from "../engine/store.ts";
 import { usePanes } from "../panes/store.ts";
 import { useDialog } from "../ui/dialog.tsx";
 import { focusFirst } from "../ui/focus.ts";
@@ -16,4 +17,5 @@ const catchFocusLater = () => requestAnimationFrame(() => requestAnimationFrame(
 export function keepFocus(): void {
   useDialog.subscribe(({ dialog }, before) => before.dialog && !dialog && catchFocusLater());
   useCompare.subscribe(({ state }, before) => before.state && !state && catchFocusLater());
+  useEngine.subscribe(({ slowStagings }, before) => slowStagings !== before.slowStagings && catchFocusLater());
 }

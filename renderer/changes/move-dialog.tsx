@@ -5,6 +5,7 @@ import { outermost } from "../../shared/changes/destination.ts";
 import { fail } from "../../shared/failure.ts";
 import { describeTargets, formatTarget, targetId } from "../../shared/state/target.ts";
 import { plural } from "../../shared/words.ts";
+import { engine } from "../engine/connection.ts";
 import { useQuery } from "../engine/use-query.ts";
 import { StateField } from "../panes/state-field.tsx";
 import { Button, TextField } from "../ui/controls.tsx";
@@ -64,6 +65,7 @@ export function MoveDialog({ request: initial, clashes = [], isRename }: Props) 
       title={`${isRename ? "Rename" : "Move"} ${subject}`}
       action={isRename ? "Stage rename" : "Stage move"}
       hint="Nothing is written until you apply."
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={submit}
     >
       {clashes[0] && (

@@ -1,19 +1,24 @@
 import { plural } from "../../shared/words.ts";
 import { runCommand } from "../commands/actions.tsx";
-import { useEngine } from "../engine/store.ts";
+import { canCancelStaging, useEngine } from "../engine/store.ts";
 import { Button, Pill, Spinner, TallyText } from "../ui/controls.tsx";
 
-function Staging() {
+/** It takes the whole bar, since what is staged is about to change. */
+function StagingBar() {
   const progress = useEngine((store) => store.progress);
+  const canCancel = useEngine(canCancelStaging);
   return (
-    <span className="line fill">
+    <footer className="bottom-bar line">
       <span className="line" role="status">
         <Spinner />
         Staging the changes…
       </span>
       {progress && <progress aria-label="Staged" value={progress.done} max={progress.total} />}
-      <Button onClick={() => runCommand("cancelStaging")}>Cancel</Button>
-    </span>
+      <span className="fill" />
+      <Button disabled={!canCancel} onClick={() => runCommand("cancelStaging")}>
+        Cancel
+      </Button>
+    </footer>
   );
 }
 
@@ -21,6 +26,7 @@ export function StagedBar() {
   const { steps, redo, troubled } = useEngine(({ staged }) => staged);
   const touched = Object.values(useEngine(({ states }) => states)).filter(({ staged }) => staged);
   const isStaging = useEngine(({ slowStagings }) => slowStagings > 0);
+  if (isStaging) return <StagingBar />;
   const hasSteps = steps.length > 0;
   return (
     <footer className="bottom-bar line">
@@ -37,15 +43,11 @@ export function StagedBar() {
             {staged && <TallyText tally={staged} />}
           </span>
         ))}
-        {isStaging ? (
-          <Staging />
-        ) : (
-          <span className="clip dim fill">
-            {hasSteps
-              ? "Nothing is written until you apply."
-              : "No staged changes. Drag resources to move them, or right-click for more."}
-          </span>
-        )}
+        <span className="clip dim fill">
+          {hasSteps
+            ? "Nothing is written until you apply."
+            : "No staged changes. Drag resources to move them, or right-click for more."}
+        </span>
       </div>
       {(hasSteps || redo) && (
         <>

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { engine } from "../engine/connection.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Json } from "./lazy.tsx";
 
@@ -24,6 +25,7 @@ export function EditDialog({
       shape="wide"
       action={action}
       hint={hint}
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={() => onSubmit(edited)}
       holdsWork={edited !== text}
     >

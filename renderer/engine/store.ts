@@ -18,6 +18,9 @@ export const useEngine = create<EngineStore>(() => ({
   slowStagings: 0,
 }));
 
+export const canCancelStaging = ({ slowStagings, progress }: EngineStore): boolean =>
+  slowStagings > 0 && (!progress || progress.done < progress.total);
+
 export const useStateView = (id: StateId | undefined): StateView | undefined =>
   useEngine(({ states }) => (id ? states[id] : undefined));
 

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Requests } from "../../shared/api/requests.ts";
 import type { Method, Result } from "../../shared/api.ts";
 import { type Failure, toFailure } from "../../shared/failure.ts";
@@ -14,6 +14,9 @@ export interface Query<M extends Method> {
   again(): void;
 }
 
+/** An answer that takes longer is waiting for a backend, which the next may not need. */
+const patience = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 3000));
+
 /** Asks again whenever the request or `revision` differs. A `null` request asks nothing. */
 export function useQuery<M extends Method>(method: M, request: Requests[M] | null, revision?: string): Query<M> {
   const [round, setRound] = useState(0);
@@ -21,14 +24,20 @@ export function useQuery<M extends Method>(method: M, request: Requests[M] | nul
   const key = JSON.stringify({ method, request, revision, round });
   const [answer, setAnswer] = useState<Omit<Query<M>, "pending" | "again"> & { key?: string }>({});
 
+  // A pattern can take a second to try, and is typed faster. Those that are out of date by their turn are skipped.
+  const lastAsked = useRef<Promise<unknown>>(Promise.resolve());
+
   useEffect(() => {
     const { method, request } = JSON.parse(key) as { method: M; request: Requests[M] | null };
     if (request === null) return setAnswer({});
     let isCurrent = true;
-    engine[method](request).then(
-      (value) => isCurrent && setAnswer({ key, request, value }),
-      (error) => isCurrent && setAnswer({ key, failure: toFailure(error) }),
-    );
+    const ask = (): Promise<unknown> =>
+      engine[method](request).then(
+        (value) => isCurrent && setAnswer({ key, request, value }),
+        (error) => isCurrent && setAnswer({ key, failure: toFailure(error) }),
+      );
+    if (method !== "previewBulk") void ask();
+    else lastAsked.current = lastAsked.current.then(() => isCurrent && Promise.race([ask(), patience()]));
     return () => {
       isCurrent = false;
     };

@@ -36,6 +36,7 @@ function BulkDialog({ title, request, whenIdle, children }: BulkProps) {
       action="Stage moves"
       hint={hint}
       disabled={!pending && (!preview || obstacles.length > 0)}
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={submit}
     >
       {children}

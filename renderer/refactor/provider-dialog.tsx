@@ -17,6 +17,7 @@ export function ProviderDialog({ state }: { state: StateView }) {
       action="Stage replacement"
       hint="Aliases are kept."
       disabled={!from || !to.trim()}
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={() => engine.stageProvider({ state: state.id, from, to })}
     >
       <SelectField

@@ -19,6 +19,7 @@ export function RepeatDialog() {
       title="Repeat the staged changes in other workspaces"
       action="Stage them"
       disabled={workspaces.length === 0}
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={repeat}
     >
       {offered?.length === 0 && (

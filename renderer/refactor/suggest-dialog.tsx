@@ -74,6 +74,7 @@ export function SuggestDialog({ initial }: { initial: StateId[] }) {
       action={pairs.length > 0 ? `Stage ${plural(pairs.length, "move")}` : "Stage moves"}
       hint={hasClash ? "Two rows take the same address." : undefined}
       disabled={pairs.length === 0 || hasClash}
+      onAbandon={() => engine.cancelStaging()}
       onSubmit={() => engine.stagePairs({ pairs })}
     >
       <div className="planned-states line scroll">

@@ -83,7 +83,9 @@ function ReviewDialog({ subject }: { subject: Subject }) {
   if (!review) {
     return (
       <Dialog title="Review" shape="wide">
-        <Loading text="Reading the states as they are now" />
+        <Loading text="Working out the changes to the states as they are now">
+          <Button onClick={closeDialog}>Cancel</Button>
+        </Loading>
       </Dialog>
     );
   }

@@ -1,4 +1,4 @@
-import { type FormEvent, type KeyboardEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { create } from "zustand";
 import { type Failure, toFailure } from "../../shared/failure.ts";
@@ -83,20 +83,27 @@ interface FormProps extends Props {
   disabled?: boolean;
   /** The dialog closes when this succeeds, and shows the failure if not. */
   onSubmit(): unknown;
+  /** Called if the dialog is closed while `onSubmit` is still at work. */
+  onAbandon?(): unknown;
   remedy?(failure: Failure, retry: () => void): ReactNode;
 }
 
-export function FormDialog({ action, hint, disabled, onSubmit, remedy, children, ...props }: FormProps) {
+export function FormDialog({ action, hint, disabled, onSubmit, onAbandon, remedy, children, ...props }: FormProps) {
   const [failure, setFailure] = useState<Failure>();
   const [busy, setBusy] = useState(false);
+  const abandon = useRef<FormProps["onAbandon"]>(undefined);
+  useEffect(() => () => void abandon.current?.(), []);
 
   async function submit(event?: FormEvent): Promise<void> {
     event?.preventDefault();
     setFailure(undefined);
     const { opened } = useDialog.getState();
     setBusy(true);
+    abandon.current = onAbandon;
     try {
-      await onSubmit();
+      await Promise.try(onSubmit).finally(() => {
+        abandon.current = undefined;
+      });
       if (useDialog.getState().opened === opened) closeDialog();
     } catch (error) {
       setFailure(toFailure(error));

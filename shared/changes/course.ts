@@ -31,7 +31,11 @@ export interface Traces {
 const isSameRealObject = (a: StateObject, b: StateObject): boolean =>
   identityOf(a) !== undefined && identityOf(a) === identityOf(b) && !areTwoObjects(a, b);
 
-export function traceMoves(courses: readonly Course[], trails: readonly Spot[][], heading: Heading): Traces {
+export function* traceMoves(
+  courses: readonly Course[],
+  trails: readonly Spot[][],
+  heading: Heading,
+): Generator<undefined, Traces> {
   const traces: Traces = { updates: new Map(), updatedAt: new Map(), vanished: new Set() };
   const contested = new Set<string>();
   const objectsAt = ({ state, target }: Spot): { now?: StateObject; known: (StateObject | undefined)[] } => {
@@ -41,6 +45,7 @@ export function traceMoves(courses: readonly Course[], trails: readonly Spot[][]
   };
 
   for (const trail of trails) {
+    yield;
     const [from, to] = trail;
     const [left, landed] = [from && objectsAt(from).known[0], to && objectsAt(to).known.at(-1)];
     if (!from || !to || !left || !landed || identityOf(left) !== identityOf(landed)) continue;

@@ -117,7 +117,7 @@ test("the review has one line for the instances of a resource that get the same 
   const { effects } = planOf({ a: stateOf(specs) }, [moveOf("a", "t.a", "t.z"), taint]);
   expect(itemsFor(effects, "a", String).map(({ address, note }) => `${address}: ${note}`)).toEqual([
     "t.z: was t.a",
-    "t.c: dependencies follow the move, in 3 instances",
+    "t.c[0] and 2 more: dependencies follow the move",
     "t.c[3]: tainted: the next run replaces it",
     "t.c[4]: dependencies follow the move",
     "t.lone: dependencies follow the move",

@@ -55,12 +55,14 @@ export function attempt(replay: Replay, change: Change): Failure | undefined {
   }
 }
 
+export function replayChange(replay: Replay, change: Change): void {
+  const failure = attempt(replay, change);
+  if (failure) replay.troubles.set(change, failure);
+}
+
 export function replayChanges(baseOf: BaseOf, changes: readonly Change[]): Replay {
   const replay: Replay = { baseOf, drafts: new Map(), troubles: new Map() };
-  for (const change of changes) {
-    const failure = attempt(replay, change);
-    if (failure) replay.troubles.set(change, failure);
-  }
+  for (const change of changes) replayChange(replay, change);
   return replay;
 }
 

@@ -40,8 +40,13 @@ function steerOutputs({ state, versions, current }: Course, heading: Heading, st
   }
 }
 
-export function steer(courses: readonly Course[], trails: readonly Spot[][], heading: Heading): Steering {
-  const { updates, updatedAt, vanished } = traceMoves(courses, trails, heading);
+/** Yields wherever it may be paused. */
+export function* steerStepwise(
+  courses: readonly Course[],
+  trails: readonly Spot[][],
+  heading: Heading,
+): Generator<undefined, Steering> {
+  const { updates, updatedAt, vanished } = yield* traceMoves(courses, trails, heading);
   const known = new Set<string>();
   const held = new Set<string>();
   const wanted = new Map<string, { spot: Spot; object: StateObject | undefined }>();
@@ -54,6 +59,7 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
     for (const { target, after: object } of versions.flatMap((version) =>
       version === goal ? [] : diffObjects(version, goal),
     )) {
+      yield;
       const id = spotId({ state, target });
       const now = objectFinder(current)(target);
       known.add(id);
@@ -71,6 +77,7 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
   // An object that someone has since given another address must not be put back at its old one as well.
   const finders = courses.map(({ state, current }) => ({ state, find: identityFinder(current) }));
   for (const [id, { object }] of wanted) {
+    yield;
     const livesElsewhere = finders.some(({ state, find }) => {
       const twin = find(object);
       const wasThere =
@@ -86,6 +93,7 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
 
   spreadAlongTrails(held, trails);
   for (const [id, { spot, object }] of wanted) {
+    yield;
     const place = { state: spot.state, address: formatTarget(spot.target) };
     if (held.has(id)) steering.leftAlone.push(place);
     else steering.changes.push(putChange(spot.state, spot.target, object));
@@ -95,4 +103,9 @@ export function steer(courses: readonly Course[], trails: readonly Spot[][], hea
     if (steering.changes.some((change) => change.state === state))
       expectNoPastRivals("The version before that Apply", versions[0] as StateDocument);
   return steering;
+}
+
+export function steer(...args: Parameters<typeof steerStepwise>): Steering {
+  const steps = steerStepwise(...args);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }

@@ -10,7 +10,7 @@ import { guardInstance, guardOutput } from "../secrets/find.ts";
 import { maskedPair } from "../secrets/mask.ts";
 import { areTwoObjects, providerOf, type StateObject, sameProvider } from "../state/content.ts";
 import { describeProvider, providerSource } from "../state/provider.ts";
-import { plural } from "../words.ts";
+import { formatCount } from "../words.ts";
 
 export type Difference = Effect | OutputEffect;
 
@@ -127,12 +127,9 @@ export function itemsFor(
     if (!words) continue;
     const { kind, address, note } = words;
     const count = note === FOLLOWS ? countAlike(differences, item) : 1;
-    if (count === 1) items.push({ kind, address, note: tone && kind !== "renamed" ? "" : note, item });
-    else {
-      const { resource } = (differences[item] as Effect).after as StateObject;
-      items.push({ kind, address: resource.address, note: `${note}, in ${plural(count, "instance")}`, item });
-      item += count - 1;
-    }
+    const named = count > 1 ? `${address} and ${formatCount(count - 1)} more` : address;
+    items.push({ kind, address: named, note: tone && kind !== "renamed" ? "" : note, item });
+    item += count - 1;
   }
   return items.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
 }

@@ -1,7 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startEngine } from "../../../e2e/support/engine.ts";
 import { read, scratch } from "../../../e2e/support/scratch.ts";
 import { at, idsOf, PROVIDER, stateText } from "../../../e2e/support/states.ts";
+import { numbered } from "../../../shared/changes/destination.ts";
+
+vi.mock("../../../shared/changes/destination.ts", { spy: true });
 
 async function root(specs, files = {}) {
   const folder = scratch({ "r/main.tf": "", "r/terraform.tfstate": stateText(specs), ...files });
@@ -155,4 +158,14 @@ test("the code to move with a module is its call, and with a resource taken out 
 test("a state with no modules is drawn as its resources", async () => {
   const { api, state } = await root({ "t.a": "1", "t.b": { dependencies: ["t.a"] } });
   expect((await api.graph({ state, targets: [] })).edges).toEqual([["t.b", "t.a"]]);
+});
+
+test("thousands that clash at one address are each offered another, without trying all the earlier ones", async () => {
+  const names = Array.from({ length: 5000 }, (_, n) => `t.web_${n}`);
+  const { api, state } = await root(Object.fromEntries([...names, "t.app_3"].map((name) => [name, name])));
+  const { obstacles } = await api.previewBulk({ kind: "pattern", state, toState: state, from: "t.web_*", to: "t.app" });
+  const offered = obstacles.map(({ suggestion }) => suggestion);
+  expect(offered.slice(0, 2)).toEqual(["t.app_2", "t.app_4"]);
+  expect(new Set(offered).size).toBe(names.length - 1);
+  expect(vi.mocked(numbered).mock.calls.length).toBeLessThan(2 * names.length);
 });

@@ -12,6 +12,7 @@ import { envelopeHeader } from "../../../shared/state/envelope.ts";
 import { type Difference, itemsFor, tallyOf } from "../../../shared/view/differences.ts";
 import { listed, plural } from "../../../shared/words.ts";
 import { expectAccepted, wordExposure } from "../apply/exposure.ts";
+import type { Participant } from "../apply/journal.ts";
 import { comparableDocument } from "../compare/sides.ts";
 import { createFile, errorCode } from "../files.ts";
 import { readApplyRecord } from "../history/applies.ts";
@@ -24,6 +25,7 @@ import { currentIds, renameInRecord, reopen } from "../session/reopen.ts";
 import { labelIn, type Session } from "../session/session.ts";
 import { shownDocument } from "../session/shown.ts";
 import { stage } from "../session/staging.ts";
+import { isWanted } from "../session/staging-request.ts";
 import { freshState, loadedState } from "../session/states.ts";
 import type { Handlers } from "./handlers.ts";
 
@@ -109,11 +111,12 @@ export const historyHandlers = {
     const stored = await readApplyRecord(session.vault, apply);
     const record = renameInRecord(stored, await currentIds(session, stored.states));
     const steeredFrom = new Map<StateId, StateDocument>();
-    const { changes, leftAlone } = await revertApply(session.vault, record, async (participant) => {
+    const currentOf = async (participant: Participant): Promise<StateDocument> => {
       const { id } = (await reopen(session, participant)).store;
       await freshState(session, id);
       return steeredFrom.getOrInsert(id, shownDocument(session, id));
-    });
+    };
+    const { changes, leftAlone } = await revertApply(session.vault, record, currentOf, isWanted);
     // The changes would remember the newer state as their target, and undo its work unasked.
     for (const [id, document] of steeredFrom)
       if (document !== shownDocument(session, id))

@@ -44,12 +44,17 @@ function moveFor(request: MoveRequest, target: Target, module: string | undefine
 const staysPut = ({ state, toState, target, to }: Move): boolean =>
   state === toState && formatDestination(to) === formatTarget(target);
 
-/** Also takes the address, so that no two clashes are offered the same one. */
-function takeFreeAddress(replay: Replay, move: Move): string {
-  for (let number = 2; ; number++) {
-    const to = numbered(move.to, number);
-    if (attempt(replay, { ...move, to })?.code !== "occupied") return formatDestination(to);
-  }
+/** Also takes each address, so that no two clashes are offered the same one. Thousands may want the same. */
+function freeAddressTaker(replay: Replay): (move: Move) => string {
+  const lastTried = new Map<string, number>();
+  return (move) => {
+    const wanted = formatDestination(move.to);
+    for (let number = (lastTried.get(wanted) ?? 1) + 1; ; number++) {
+      const to = numbered(move.to, number);
+      lastTried.set(wanted, number);
+      if (attempt(replay, { ...move, to })?.code !== "occupied") return formatDestination(to);
+    }
+  };
 }
 
 const landingOf = (target: Movable, to: Destination): Target =>
@@ -82,6 +87,7 @@ async function tryMoves(session: Session, request: MoveRequest): Promise<{ previ
   const module = parseModule(request.module);
   const targets = outermost(request.targets);
   const replay = replaySteps(session);
+  const takeFreeAddress = freeAddressTaker(replay);
   const moves: Move[] = [];
   const obstacles: MoveObstacle[] = [];
   for (const target of targets) {
@@ -95,7 +101,7 @@ async function tryMoves(session: Session, request: MoveRequest): Promise<{ previ
         obstacles.push({
           ...obstacle,
           message: failure.message,
-          suggestion: failure.code === "occupied" ? takeFreeAddress(replay, move) : undefined,
+          suggestion: failure.code === "occupied" ? takeFreeAddress(move) : undefined,
         });
     } catch (error) {
       if (!(error instanceof FailureError)) throw error;

@@ -1,10 +1,11 @@
-import { type Course, type Steering, steer } from "../../../shared/changes/steer.ts";
+import { type Course, type Steering, steerStepwise } from "../../../shared/changes/steer.ts";
 import { fail } from "../../../shared/failure.ts";
 import { areUnrelated } from "../../../shared/reconcile/verdict.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
 import { readState } from "../../../shared/state/read.ts";
 import type { Participant } from "../apply/journal.ts";
 import type { Vault } from "../data/vault.ts";
+import { finishWithPauses } from "../pausing.ts";
 import type { ApplyRecord } from "./applies.ts";
 import { readSnapshot } from "./snapshots.ts";
 
@@ -13,6 +14,7 @@ export async function revertApply(
   vault: Vault,
   record: ApplyRecord,
   currentOf: (participant: Participant) => Promise<StateDocument>,
+  isWanted: () => boolean,
 ): Promise<Steering> {
   const courses: Course[] = [];
   for (const participant of record.states) {
@@ -28,5 +30,5 @@ export async function revertApply(
       );
     courses.push({ state: participant.id, versions: [before, after], current });
   }
-  return steer(courses, record.trails, "revert");
+  return finishWithPauses(steerStepwise(courses, record.trails, "revert"), isWanted);
 }

@@ -23,8 +23,10 @@ export function whileWanted<T>(session: Session, work: () => Promise<T>): Promis
 export const isWanted = (): boolean => !request.getStore()?.signal.aborted;
 
 /** From here on the request is carried through, and answered truthfully. */
-export function commitRequest({ stagingRequests }: Session): void {
+export function commitRequest({ stagingRequests, progressed }: Session): void {
   if (!isWanted()) fail("cancelled", "It was cancelled.");
   const stop = request.getStore();
-  if (stop) stagingRequests.delete(stop);
+  // The window stops offering Cancel.
+  if (stop && stagingRequests.delete(stop) && stagingRequests.size === 0)
+    progressed({ message: "Saving the staged changes", done: 1, total: 1 });
 }

@@ -89,3 +89,33 @@ test("a revert is refused if the state changes while it is worked out", async ()
   await expect(api.revert({ apply })).rejects.toThrow("changed while the revert was worked out");
   expect(await stepsOf(api)).toEqual([]);
 });
+
+test.for(["restore", "revert"])("a %s is not staged on top of a step that it never saw", async (method) => {
+  const engine = await opened();
+  const { api, state } = engine;
+  await api.stageTaint({ state, targets: [at(LAST)], tainted: true });
+  await engine.apply();
+  const { entries } = await api.timeline({ state });
+  const request = { state, version: entries.at(-1).version, apply: entries.find(({ apply }) => apply).apply };
+  const real = await vi.importActual("../history/snapshots.ts");
+  let forgetting: Promise<unknown> | undefined;
+  vi.mocked(readSnapshot).mockImplementationOnce(async (...args) => {
+    const bytes = await real.readSnapshot(...args);
+    forgetting = (await forgettingAll(engine)).answer;
+    return bytes;
+  });
+  const answer = await api[method](request).catch(({ code }) => code);
+  await forgetting;
+  expect(answer).toBe("changed");
+  expect(await stepsOf(api)).toHaveLength(1);
+});
+
+test("a cancel that comes while the last change is decided is still heeded", async () => {
+  const { api, state } = await opened();
+  const answer = api.stageForget({ state, targets: [at("t.spare")] });
+  await Promise.all([
+    expect(answer).rejects.toMatchObject({ code: "cancelled" }),
+    setImmediate().then(() => api.cancelStaging()),
+  ]);
+  expect(await stepsOf(api)).toEqual([]);
+});

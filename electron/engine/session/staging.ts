@@ -1,11 +1,11 @@
 // The staged changeset, and what it would make of the states as they were last read.
 import { type Change, type StateId, type Step, statesOf } from "../../../shared/changes/change.ts";
 import { type Outcome, outcomeOf } from "../../../shared/changes/outcome.ts";
-import { type BaseOf, decide, type Replay, replayChanges } from "../../../shared/changes/replay.ts";
+import { type BaseOf, decide, type Replay, replayChange, replayChanges } from "../../../shared/changes/replay.ts";
 import { fail } from "../../../shared/failure.ts";
 import { memoByObject } from "../../../shared/memo.ts";
 import { expectAccepted, exposuresOfStep } from "../apply/exposure.ts";
-import { withPauses } from "../pausing.ts";
+import { finishWithPauses, hearRequests } from "../pausing.ts";
 import { isAmong, type Reading } from "../stores/store.ts";
 import { expectWritable, type Session, type Staging, slotOf } from "./session.ts";
 import { saveStaged } from "./staged-file.ts";
@@ -68,31 +68,44 @@ export async function setStaging(session: Session, staging: Staging): Promise<vo
   session.changed();
 }
 
-/** The window is told of each fiftieth. */
-const PROGRESS_STEPS = 50;
+/** The window is told after every so many changes. */
+const PROGRESS_STRIDE = 1000;
 
-async function decideWithPauses(session: Session, replay: Replay, changes: readonly Change[]): Promise<Change[]> {
+const overtaken = (): never => fail("changed", "What is staged changed meanwhile, so this was not staged. Try again.");
+
+/** Replays what is staged, and then decides the new changes on top of it. */
+function* decideAfter(
+  { progressed }: Session,
+  replay: Replay,
+  staged: readonly Change[],
+  changes: readonly Change[],
+): Generator<undefined, Change[]> {
+  const total = staged.length + changes.length;
   const decided: Change[] = [];
-  const stride = Math.ceil(changes.length / PROGRESS_STEPS);
-  const deciding = changes.values().map((change) => decide(replay, change));
-  for await (const change of withPauses(deciding, isWanted))
-    if (decided.push(change) % stride === 0 && stride > 1)
-      session.progressed({ message: "Staging the changes", done: decided.length, total: changes.length });
+  for (const [done, change] of staged.concat(changes).entries()) {
+    if (done > 0 && done % PROGRESS_STRIDE === 0) progressed({ message: "Staging the changes", done, total });
+    if (done < staged.length) replayChange(replay, change);
+    else decided.push(decide(replay, change));
+    yield;
+  }
   return decided;
 }
 
 async function addStep(session: Session, step: Step, baseOf: BaseOf): Promise<void> {
   const { staging } = session;
-  const replay = replayChanges(baseOf, changesIn(staging.steps));
-  const changes = await decideWithPauses(session, replay, step.changes);
-  commitRequest(session);
-  if (session.staging !== staging) fail("changed", "What is staged changed meanwhile, so this was not staged.");
-  expectChangeable(session, statesOf(changes));
+  const replay = replayChanges(baseOf, []);
+  const changes = await finishWithPauses(
+    decideAfter(session, replay, changesIn(staging.steps), step.changes),
+    isWanted,
+  );
   const steps = [...staging.steps, { ...step, changes }];
   const isCurrent = [...replay.drafts.values()].every(
     ({ state, base }) => base === session.slots.get(state)?.reading?.document,
   );
   if (isCurrent) keepPreview(session, steps, replay);
+  await hearRequests();
+  if (session.staging !== staging) overtaken();
+  expectChangeable(session, statesOf(changes));
   await setStaging(session, { steps, undone: [] });
 }
 
@@ -105,7 +118,10 @@ export async function stage(session: Session, step: Step): Promise<void> {
   expectAccepted(exposures, (exposure) => session.acceptedExposures.has(exposure));
   // A state may be read again during a pause. The changes must remember what the user saw, so as to be asked again.
   const seen = new Map(states.map((state) => [state, baseIn(session)(state)]));
+  const { staging } = session;
   await inTurn(session, async () => {
+    // A move checks its own target. Anything else may have been worked out from what is no longer shown.
+    if (session.staging !== staging && step.changes.some(({ kind }) => kind !== "move")) overtaken();
     const adding = addStep(session, step, (state) => seen.get(state) ?? baseIn(session)(state));
     session.stepUnderWay = Promise.allSettled([adding]).then(() => {
       session.stepUnderWay = undefined;

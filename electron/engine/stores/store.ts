@@ -2,6 +2,7 @@ import type { StateId } from "../../../shared/changes/change.ts";
 import type { Recovery } from "../../../shared/doctor/damage/recover.ts";
 import type { LockHolder } from "../../../shared/failure.ts";
 import type { StateDocument } from "../../../shared/state/document.ts";
+import type { Chunks } from "../chunks.ts";
 
 export interface Reading {
   bytes: Uint8Array;
@@ -25,7 +26,7 @@ export interface Reading {
 }
 
 export interface Written {
-  chunks: readonly Uint8Array[];
+  chunks: Chunks;
   versionId?: string;
 }
 

@@ -1,6 +1,6 @@
 import { useCompare } from "../../compare/store.ts";
 import { engine } from "../../engine/connection.ts";
-import { useEngine } from "../../engine/store.ts";
+import { canCancelStaging, useEngine } from "../../engine/store.ts";
 import { ExportDialog } from "../../refactor/export-dialog.tsx";
 import { RepeatDialog } from "../../refactor/repeat-dialog.tsx";
 import { openReview } from "../../review/review-dialog.tsx";
@@ -17,7 +17,7 @@ const onStaged =
 export const CHANGES_OFFERS: Offers<"Changes"> = {
   undo: onStaged(() => engine.undo()),
   redo: () => staged().redo !== undefined && (() => engine.redo()),
-  cancelStaging: () => useEngine.getState().slowStagings > 0 && (() => engine.cancelStaging()),
+  cancelStaging: () => canCancelStaging(useEngine.getState()) && (() => engine.cancelStaging()),
   discard: onStaged(() => engine.discard()),
   repeatChanges: onStaged(() => showDialog(<RepeatDialog />)),
   exportCode: onStaged(() => showDialog(<ExportDialog />)),
