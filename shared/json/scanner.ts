@@ -131,8 +131,12 @@ function skipContainer(bytes: Uint8Array, start: number, words: DataView): numbe
   let closer = 0;
   let isName = false;
   for (;;) {
-    if ((bytes[at] as number) <= SPACE) at = skipSpace(bytes, at, words);
-    const byte = bytes[at];
+    let byte = bytes[at] as number;
+    if (byte <= SPACE) {
+      if (byte === LINE_FEED) at = pastSpaces(words, at + 1, end);
+      if ((bytes[at] as number) <= SPACE) at = skipSpace(bytes, at, words);
+      byte = bytes[at] as number;
+    }
     if (byte === QUOTE || isName) {
       const stop = pastPlainText(words, at + 1, end);
       at = byte === QUOTE && bytes[stop] === QUOTE ? stop + 1 : skipString(bytes, at, words);
