@@ -77,8 +77,10 @@ export async function timeLaunches(): Promise<{ ours: number; empty: number }> {
     const app = await _electron.launch({ args: [emptyApp, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] });
     return { app, page: await app.firstWindow() };
   }
-  return {
-    ours: median(await repeat(() => untilHeading(() => Window.launch(home)), 5)),
-    empty: median(await repeat(() => untilHeading(launchEmpty), 5)),
-  };
+  // By turns, since the machine's speed drifts.
+  const times = await repeat(async () => ({
+    ours: await untilHeading(() => Window.launch(home)),
+    empty: await untilHeading(launchEmpty),
+  }));
+  return { ours: median(times.map(({ ours }) => ours)), empty: median(times.map(({ empty }) => empty)) };
 }

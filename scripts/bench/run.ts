@@ -54,16 +54,14 @@ async function openAndMove(): Promise<void> {
     const text = makeState(instances, shape);
     const folder = twoStates(text);
     const list = (await bestCli(folder, "list", `-state=${A}`)).time;
+    // The machine's speed drifts, so ours follows theirs at once.
+    const ourList = await timeCommand(folder, "list", A);
     const move = await bestCli(folder, "mv", `-state=${A}`, `-state-out=${B}`, FIRST_RESOURCE, FIRST_RESOURCE);
+    const migrate = await timeCommand(folder, "migrate", "one.hcl");
     const jobs = await repeat(() => timeJob(folder()));
     const ours = (name: keyof Job): number => median(jobs.map((job) => job[name]));
     const name = `${formatCount(instances)}, ${shape}`;
-    row(
-      `${name} (${megabytes(text.length)})`,
-      ms(list),
-      against(list, await timeCommand(folder, "list", A)),
-      against(list, ours("open")),
-    );
+    row(`${name} (${megabytes(text.length)})`, ms(list), against(list, ourList), against(list, ours("open")));
     moves.push([
       ...[
         name,
@@ -72,7 +70,7 @@ async function openAndMove(): Promise<void> {
         against(move.time, ours("flushed")),
         against(move.time, ours("applied")),
       ],
-      against(move.time, await timeCommand(folder, "migrate", "one.hcl")),
+      against(move.time, migrate),
       `${megabytes(ours("memory"))} of ${megabytes(move.memory)}`,
     ]);
   }
