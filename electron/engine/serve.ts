@@ -54,6 +54,9 @@ function handle(session: Session, method: Method, request: unknown): unknown {
   return handlers[method](session, checked.data as never);
 }
 
+/** Overviews that no request waits for must not come faster than the window can draw them. */
+const REST_MS_PER_STATE = 1;
+
 export interface Engine extends EngineEnd {
   /** Resolves once no request is under way, so that quitting never cuts a write short. */
   idle(): Promise<void>;
@@ -62,16 +65,20 @@ export interface Engine extends EngineEnd {
 /** Nothing is looked at until `environment` is settled, since it decides where states and CLIs are. */
 export function serve(home: string, environment: Promise<void>, window: WindowEnd): Engine {
   let isDue = false;
+  let restUntil = 0;
   const tellWindow = (session: Session): void => {
-    if (isDue) window.overviewChanged(overviewOf(session));
-    if (isDue) void examineSoon(session);
+    if (!isDue) return;
+    window.overviewChanged(overviewOf(session));
+    void examineSoon(session);
     isDue = false;
+    restUntil = performance.now() + session.slots.size * REST_MS_PER_STATE;
   };
   const starting: Promise<Session> = environment.then(() =>
     startSession(home, {
       progressed: (progress) => window.progressed(progress),
       changed() {
-        if (!isDue) setImmediate(() => starting.then(tellWindow));
+        const [tell, rest] = [() => starting.then(tellWindow), restUntil - performance.now()];
+        if (!isDue) void (rest > 0 ? setTimeout(tell, rest) : setImmediate(tell));
         isDue = true;
       },
     }),

@@ -5,12 +5,12 @@ import type { Api, EngineEnd, Method, WindowEnd } from "../../shared/api.ts";
 import { FailureError, fail } from "../../shared/failure.ts";
 import { confirmExposure } from "../ui/exposure.tsx";
 import { desktop } from "./desktop.ts";
-import { useEngine } from "./store.ts";
+import { showOverview, useEngine } from "./store.ts";
 
 type Connection = BirpcReturn<EngineEnd, WindowEnd>;
 
 const listener: WindowEnd = {
-  overviewChanged: (overview) => useEngine.setState(overview),
+  overviewChanged: showOverview,
   progressed: (progress) => useEngine.setState({ progress }),
 };
 

@@ -18,6 +18,21 @@ export const useEngine = create<EngineStore>(() => ({
   slowStagings: 0,
 }));
 
+const unlessSame = <T>(old: T | undefined, next: T): T =>
+  old !== undefined && JSON.stringify(old) === JSON.stringify(next) ? old : next;
+
+/** What has not changed stays the same object, so that hundreds of rows are not drawn again for the sake of one. */
+export function showOverview(overview: Overview): void {
+  const { projects, states } = useEngine.getState();
+  useEngine.setState({
+    ...overview,
+    projects: unlessSame(projects, overview.projects),
+    states: Object.fromEntries(
+      Object.entries(overview.states).map(([id, state]) => [id, unlessSame(states[id], state)]),
+    ),
+  });
+}
+
 export const canCancelStaging = ({ slowStagings, progress }: EngineStore): boolean =>
   slowStagings > 0 && (!progress || progress.done < progress.total);
 
