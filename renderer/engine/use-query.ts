@@ -17,14 +17,20 @@ export interface Query<M extends Method> {
 /** An answer that takes longer is waiting for a backend, which the next may not need. */
 const patience = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 3000));
 
-/** Asks again whenever the request or `revision` differs. A `null` request asks nothing. */
-export function useQuery<M extends Method>(method: M, request: Requests[M] | null, revision?: string): Query<M> {
+/**
+ * Asks again whenever the request or `revision` differs. A `null` request asks nothing. Requests that are typed faster
+ * than they are answered go `oneAtATime`, and those that are out of date by their turn are skipped.
+ */
+export function useQuery<M extends Method>(
+  method: M,
+  request: Requests[M] | null,
+  revision?: string,
+  { oneAtATime = false } = {},
+): Query<M> {
   const [round, setRound] = useState(0);
   const again = (): void => setRound((last) => last + 1);
   const key = JSON.stringify({ method, request, revision, round });
   const [answer, setAnswer] = useState<Omit<Query<M>, "pending" | "again"> & { key?: string }>({});
-
-  // A pattern can take a second to try, and is typed faster. Those that are out of date by their turn are skipped.
   const lastAsked = useRef<Promise<unknown>>(Promise.resolve());
 
   useEffect(() => {
@@ -36,12 +42,12 @@ export function useQuery<M extends Method>(method: M, request: Requests[M] | nul
         (value) => isCurrent && setAnswer({ key, request, value }),
         (error) => isCurrent && setAnswer({ key, failure: toFailure(error) }),
       );
-    if (method !== "previewBulk") void ask();
+    if (!oneAtATime) void ask();
     else lastAsked.current = lastAsked.current.then(() => isCurrent && Promise.race([ask(), patience()]));
     return () => {
       isCurrent = false;
     };
-  }, [key]);
+  }, [key, oneAtATime]);
 
   return request === null ? { pending: false, again } : { ...answer, pending: answer.key !== key, again };
 }

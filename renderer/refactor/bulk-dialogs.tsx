@@ -21,7 +21,7 @@ interface BulkProps {
 }
 
 function BulkDialog({ title, request, whenIdle, children }: BulkProps) {
-  const { value: preview, failure, pending } = useQuery("previewBulk", request);
+  const { value: preview, failure, pending } = useQuery("previewBulk", request, undefined, { oneAtATime: true });
   const obstacles = preview?.obstacles ?? [];
   async function submit(): Promise<void> {
     const [first] = request ? (await engine.stageBulk(request)).obstacles : [];
